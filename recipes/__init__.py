@@ -1,0 +1,1 @@
+"""How the bundled model is rebuilt: see docs/recipe.md."""

@@ -1,0 +1,3 @@
+from aspectlens.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Arguments, progress and exit codes. There is a file for each command."""

@@ -1,0 +1,60 @@
+"""The `aspectlens` command."""
+
+import errno
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from aspectlens import __version__
+from aspectlens.cli import terminal
+from aspectlens.cli.analyze import analyze
+from aspectlens.cli.classify import classify
+from aspectlens.cli.evaluate import evaluate
+from aspectlens.errors import AspectlensError
+
+_BAD_INPUT = 2
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (analyze, classify, evaluate):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"aspectlens {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Reviews in; what people praise and complain about, out."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="aspectlens")
+    except AspectlensError as error:
+        _fail(str(error))
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        fix = "Free some space." if error.errno == errno.ENOSPC else "Check it, then try again."
+        _fail(f"{where}{error.strerror or error}. {fix}")
+
+
+def _fail(message: str) -> NoReturn:
+    terminal.print_error(message)
+    # Output that could not be written would fail again, with a traceback, on leaving.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(_BAD_INPUT)

@@ -1,0 +1,43 @@
+"""`aspectlens classify`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from aspectlens.cli import terminal
+from aspectlens.cli.job import Job
+from aspectlens.cli.options import OUTPUT_HELP, ModelOption, usable_cores
+from aspectlens.formats.labelled import read_public_set
+from aspectlens.formats.reading.results import open_results
+from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
+from aspectlens.formats.writing.journal import check_output
+from aspectlens.inference.model import load_model
+from aspectlens.records import Review
+
+_RECORDS_HELP = "Records, a table with review_text and target, or a public set's file."
+
+
+def classify(
+    records: Annotated[str, typer.Argument(metavar="RECORDS", help=_RECORDS_HELP)],
+    output: Annotated[str, typer.Option("-o", "--output", metavar="OUT", help=OUTPUT_HELP)],
+    model_folder: ModelOption = None,
+) -> None:
+    """Fill in the polarity of opinions whose targets you give."""
+    with open_source(records) as source:
+        if output != STANDARD_STREAM:
+            check_output(Path(output), source)
+        public = read_public_set(source)
+        reviews = _numbered(public.reviews) if public else open_results(source, terminal.notify)
+        opinions = (opinion for review in reviews for opinion in review.opinions)
+        if unplaced := sum(not (opinion.target or opinion.evidence) for opinion in opinions):
+            terminal.notify(
+                f"With no target or evidence to go by, {terminal.counted(unplaced, 'opinion')} "
+                "will get the polarity of the whole review."
+            )
+        Job(reviews, load_model(model_folder).classify, usable_cores()).run(output)
+
+
+def _numbered(reviews: list[Review]) -> list[Review]:
+    return [replace(review, id=review.id or str(n)) for n, review in enumerate(reviews, 1)]

@@ -1,0 +1,108 @@
+"""`aspectlens evaluate`"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from aspectlens import __version__
+from aspectlens.cli import terminal
+from aspectlens.cli.options import MentionsOption, ModelOption, usable_cores
+from aspectlens.errors import AspectlensError
+from aspectlens.formats.labelled import LabelledFile, read_gold
+from aspectlens.formats.reading.source import open_source
+from aspectlens.inference import evaluation
+from aspectlens.inference.model import load_model
+from aspectlens.scoring import rules
+from aspectlens.scoring.rules import Score
+
+_HASH_DIGITS = 8
+_GOLD_HELP = "Labelled reviews: records, a table, or a public set's file."
+_PREDICTIONS_HELP = "Score these results, in GOLD's order, instead of running a model."
+
+
+def evaluate(
+    gold_name: Annotated[str, typer.Argument(metavar="GOLD", help=_GOLD_HELP)],
+    model_folder: ModelOption = None,
+    predictions: Annotated[str | None, typer.Option(metavar="FILE", help=_PREDICTIONS_HELP)] = None,
+    mentions: MentionsOption = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+) -> None:
+    """Score a model, or saved results, against labelled reviews."""
+    if model_folder and predictions is not None:
+        raise AspectlensError("Give either --model or --predictions, not both.")
+    gold, gold_hash = _read(gold_name)
+    if not any(review.opinions for review in gold.reviews):
+        raise AspectlensError(f"{gold_name} has no opinions to score. Give a labelled file.")
+    if predictions is None:
+        scores, system = _score_model(gold, model_folder, mentions)
+    else:
+        scores, system = _score_predictions(gold, predictions)
+    if not scores:
+        raise AspectlensError(f"{gold_name} has no targets or polarities to score. Add them.")
+    signature = (
+        f"data:{gold_hash}|rules:{gold.family}-{rules.RULES_VERSION}|{system}|version:{__version__}"
+    )
+    (_print_json if as_json else _print_lines)(scores, signature)
+
+
+def _read(name: str) -> tuple[LabelledFile, str]:
+    with open_source(name) as source:
+        return read_gold(source, terminal.notify), source.digest()[:_HASH_DIGITS]
+
+
+def _score_model(
+    gold: LabelledFile, folder: Path | None, mentions: bool
+) -> tuple[list[Score], str]:
+    model = load_model(folder)
+    mentions = mentions or evaluation.takes_mention_style(gold)
+    with terminal.messages.status(f"Analysing {terminal.counted(len(gold.reviews), 'review')}"):
+        result = evaluation.evaluate(model, gold, mentions, usable_cores())
+    if result.skipped:
+        terminal.notify(
+            f"{result.skipped:,} of {len(gold.reviews):,} reviews are in another language or too "
+            "long, so no targets were looked for in them."
+        )
+    if not any(opinion.target for review in gold.reviews for opinion in review.opinions):
+        terminal.notify("The labels name no targets, so each got the polarity of its whole review.")
+    style = "mentions" if mentions else "judged"
+    return result.scores, f"style:{style}|model:{model.name}@{model.digest[:_HASH_DIGITS]}"
+
+
+def _score_predictions(gold: LabelledFile, name: str) -> tuple[list[Score], str]:
+    predicted, digest = _read(name)
+    fix = "Give a result for each gold review, in the same order."
+    if len(predicted.reviews) != len(gold.reviews):
+        counts = f"{len(predicted.reviews):,} reviews, but the gold file has {len(gold.reviews):,}"
+        raise AspectlensError(f"{name} has {counts}. {fix}")
+    for number, (wanted, given) in enumerate(zip(gold.reviews, predicted.reviews, strict=True), 1):
+        if wanted.text != given.text:
+            raise AspectlensError(f"{name}, review {number}: its text is not the gold text. {fix}")
+    if unanswered := rules.unanswered(gold, predicted.reviews):
+        terminal.notify(
+            f"The predictions give no polarity for {unanswered:,} of the gold opinions; the "
+            "polarity scores count those as wrong. To score polarity alone, use classify."
+        )
+    scores = rules.polarity_scores(gold, predicted.reviews)
+    return scores + rules.extraction_scores(gold, predicted.reviews), f"predictions:{digest}"
+
+
+def _print_json(scores: list[Score], signature: str) -> None:
+    described = {}
+    for score in scores:
+        fields = {name: value for name, value in asdict(score).items() if value is not None}
+        name = fields.pop("name")
+        rounded = {key: round(value, 2) for key, value in fields.items()}
+        described[name] = rounded | {"signature": signature}
+    print(json.dumps(described, indent=2))
+
+
+def _print_lines(scores: list[Score], signature: str) -> None:
+    for score in scores:
+        detail = f"n={score.count:,}"
+        if score.precision is not None:
+            detail += f" P={score.precision:.1f} R={score.recall:.1f}"
+        line = f"{score.name:<19}{score.value:5.1f}  {detail:<23} {signature}"
+        terminal.results.print(terminal.inert(line), soft_wrap=True)

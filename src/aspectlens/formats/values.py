@@ -1,0 +1,34 @@
+"""Cells as JSON can hold them, whichever format typed them."""
+
+import json
+import math
+from datetime import date, time
+from typing import Any
+
+
+def plain(value: Any) -> Any:
+    """Dates become ISO text, and NaN becomes None."""
+    match value:
+        case str() | int() | None:
+            return value
+        case float():
+            return value if math.isfinite(value) else None
+        case date() | time():
+            return value.isoformat()
+        case dict():
+            return {str(key): plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [plain(item) for item in value]
+        case bytes():
+            return value.decode("utf-8", "backslashreplace")
+    return str(value)
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def is_filled(value: Any) -> bool:
+    return bool(value.strip()) if isinstance(value, str) else value is not None

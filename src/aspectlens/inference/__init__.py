@@ -1,0 +1,1 @@
+"""The model folder, its ONNX graph, and decoding."""

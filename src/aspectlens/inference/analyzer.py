@@ -1,0 +1,90 @@
+"""The Python API."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from numbers import Number
+from pathlib import Path
+from typing import Any
+
+from aspectlens.errors import AspectlensError
+from aspectlens.formats.frames import frame_builder
+from aspectlens.inference.model import load_model
+from aspectlens.inference.workers import in_chunks
+from aspectlens.records import Opinion, Review, Span
+from aspectlens.text.search import locate
+
+
+class Analyzer:
+    """Finds the opinions in reviews. Get one from `aspectlens.load`; threads may share it."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None, *, workers: int = 1) -> None:
+        if workers < 1:
+            raise AspectlensError(f"workers is {workers}. Give 1 or more.")
+        self._path = None if model is None else Path(model).absolute()
+        self._model = load_model(self._path)
+        self._workers = workers
+
+    def analyze(self, text: str | None, *, mentions: bool = False) -> Review:
+        """The opinions in one review. With `mentions`, every named feature, judged or not."""
+        return self._model.analyze([Review(_as_text(text), id="1")], mentions)[0]
+
+    def pipe(
+        self, texts: Iterable[str | float | None], *, mentions: bool = False
+    ) -> Iterator[Review]:
+        """A review for each text, lazily and in order. None and NaN have the status `empty`."""
+        _require_several("texts", texts)
+        reviews = (Review(_as_text(text), id=str(row)) for row, text in enumerate(texts, 1))
+        return in_chunks(partial(self._model.analyze, mentions=mentions), reviews, self._workers)
+
+    def classify(self, text: str, *, targets: Iterable[str | Span]) -> Review:
+        """An opinion for each target, in order. A string stands for its first place in the text."""
+        _require_several("targets", targets)
+        text = _as_text(text)
+        opinions = [Opinion(_as_span(text, target)) for target in targets]
+        return self._model.classify([Review(text, opinions, id="1")])[0]
+
+    def frame(self, column: Iterable[str | float | None], *, mentions: bool = False) -> Any:
+        """The table of opinions for a pandas or Polars column, as a frame of the same library.
+
+        `review_id` counts the column's rows from 1. A pandas frame also has the column's index.
+        """
+        return frame_builder(column)(self.pipe(column, mentions=mentions))
+
+    def __reduce__(self) -> tuple[Callable[[], "Analyzer"], tuple[()]]:
+        # The runtime's objects cannot be pickled, so another process loads the folder itself.
+        return partial(load, self._path, workers=self._workers), ()
+
+
+def load(model: str | os.PathLike[str] | None = None, *, workers: int = 1) -> Analyzer:
+    """The bundled model, or the one in the given folder. `workers` is its number of threads."""
+    return Analyzer(model, workers=workers)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        return str(value)  # NumPy has a string type of its own
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, Number):
+        return str(value) if value == value else ""
+    raise AspectlensError(f"A review must be a str or None, not {type(value).__name__}.")
+
+
+def _as_span(text: str, target: str | Span) -> Span:
+    try:
+        if isinstance(target, Span):
+            return locate(text, target.text, target.start, target.end)
+        if isinstance(target, str):
+            return locate(text, target)
+    except ValueError as error:
+        raise AspectlensError(f"A target does not fit its review: {error}.") from error
+    raise AspectlensError(f"A target must be a str or a Span, not {type(target).__name__}.")
+
+
+def _require_several(name: str, values: object) -> None:
+    """A string and a data frame can be iterated too, but not over what the caller meant."""
+    if isinstance(values, str | bytes):
+        raise AspectlensError(f"{name} is a single string. Put it in a list.")
+    if hasattr(type(values), "columns"):
+        raise AspectlensError(f'{name} is a whole frame. Give one column, as in frame["review"].')

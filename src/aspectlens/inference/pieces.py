@@ -1,0 +1,54 @@
+"""Words to the encoder's word pieces. Training and inference share this, so they cannot drift."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+Ids = tuple[int, ...]
+
+MAX_PIECES_PER_WORD = 8
+_MAX_CHARACTERS_PER_WORD = 64
+
+# The vocabulary has no emoji, but it can spell these two faces.
+_FACES = dict.fromkeys(
+    "👍👌👏🙌😀😃😄😁😊🙂☺😍🥰😘🤩😎😋🤗❤♥💕💖💗💙💚💛💜💯🥳", ":)"
+) | dict.fromkeys("👎😠😡🤬😞😟😔😕🙁☹😣😖😫😩😢😭😤😒🙄🤢🤮💩💔🤦", ":(")
+
+
+class Encoded(NamedTuple):
+    """One input of the encoder, and the position in it of each word's first piece."""
+
+    ids: Ids
+    first_pieces: list[int]
+
+
+class PieceEncoder:
+    """Encodes a word at a time, so that every word has pieces of its own."""
+
+    def __init__(self, tokenizer_json: str) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._opening, self._closing = self._tokenizer.encode("").ids
+        self._unknown: int = self._tokenizer.token_to_id("[UNK]")
+        self._cached_pieces = lru_cache(maxsize=20_000)(self._tokenize)
+
+    def pieces(self, word: str) -> list[int]:
+        return self._cached_pieces(word[:_MAX_CHARACTERS_PER_WORD])
+
+    def encode(self, words: Iterable[str]) -> Encoded:
+        ids, first_pieces = [self._opening], []
+        for word in words:
+            first_pieces.append(len(ids))
+            ids += self.pieces(word)
+        return Encoded((*ids, self._closing), first_pieces)
+
+    def _tokenize(self, word: str) -> list[int]:
+        if not word[0].isalnum() and word[0] != "'":
+            word = _FACES.get(word[0], word[:3] if word[0] == "." else word[0])
+        word = unicodedata.normalize("NFKC", word)
+        ids: list[int] = self._tokenizer.encode(word, add_special_tokens=False).ids
+        return ids[:MAX_PIECES_PER_WORD] or [self._unknown]

@@ -1,0 +1,78 @@
+"""The record: one review with its opinions, the same for gold labels and predictions."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+RECORD_FORMAT = 1
+MAX_REVIEW_CHARACTERS = 100_000
+
+Polarity = Literal["positive", "neutral", "negative", "conflict"]
+Status = Literal["ok", "empty", "too_long", "other_language"]
+
+# The order of a model's polarity scores. Only gold labels may also hold "conflict".
+POLARITIES: tuple[Polarity, ...] = ("positive", "neutral", "negative")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Words of a review: `review.text[start:end] == text`, counted in code points."""
+
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, review_text: str, start: int, end: int) -> Self:
+        """The span of `review_text` from `start` up to, but without, `end`."""
+        return cls(review_text[start:end], start, end)
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """One judgement. It has no `target` where the review does not name the thing judged."""
+
+    target: Span | None = None
+    evidence: Span | None = None
+    topic: str | None = None
+    polarity: Polarity | None = None
+    detection_confidence: float | None = None
+    polarity_confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A review's untouched text, and what was found in it."""
+
+    text: str
+    opinions: list[Opinion] = field(default_factory=list)
+    id: str | None = None
+    status: Status = "ok"
+    meta: dict[str, Any] = field(default_factory=dict)
+    model: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as it stands in a JSON Lines file."""
+        return {
+            "format": RECORD_FORMAT,
+            "model": self.model,
+            "id": self.id,
+            "text": self.text,
+            "status": self.status,
+            "meta": self.meta,
+            "opinions": [_opinion_dict(opinion) for opinion in self.opinions],
+        }
+
+
+def _opinion_dict(opinion: Opinion) -> dict[str, Any]:
+    return {
+        "target": _span_dict(opinion.target),
+        "evidence": _span_dict(opinion.evidence),
+        "topic": opinion.topic,
+        "polarity": opinion.polarity,
+        "detection_confidence": opinion.detection_confidence,
+        "polarity_confidence": opinion.polarity_confidence,
+    }
+
+
+def _span_dict(span: Span | None) -> dict[str, Any] | None:
+    return None if span is None else {"text": span.text, "start": span.start, "end": span.end}

@@ -1,0 +1,38 @@
+"""Finding words that a person gave without offsets."""
+
+import regex
+
+from aspectlens.records import Span
+
+
+def find_phrase(text: str, phrase: str) -> list[Span]:
+    """Every place where the phrase stands, by the strictest reading that finds it at all.
+
+    Whole words come before parts of words; within each, the exact spelling comes before one
+    that differs in case or spacing.
+    """
+    exact = regex.escape(phrase.strip())
+    if not exact:
+        return []
+    loose = "(?i:" + r"\s*".join(map(regex.escape, regex.findall(r"\w+|\S", phrase))) + ")"
+    whole_words = r"(?<![\p{{L}}\p{{N}}]){}(?![\p{{L}}\p{{N}}\p{{Mn}}])".format
+    for pattern in (whole_words(exact), whole_words(loose), exact, loose):
+        matches = regex.finditer(pattern, text)
+        if spans := [Span.of(text, *match.span()) for match in matches]:
+            return spans
+    return []
+
+
+def locate(text: str, words: str | None, start: int | None = None, end: int | None = None) -> Span:
+    """The span given by its words, its offsets or both. Where they disagree: a ValueError."""
+    if start is None:
+        if places := find_phrase(text, words or ""):
+            return places[0]
+        raise ValueError(f"{words!r} is not in the text; give words that stand in it")
+    end = start + len(words or "") if end is None else end
+    if not 0 <= start < end <= len(text):
+        raise ValueError(f"the offsets {start} to {end} do not fit a text of length {len(text)}")
+    span = Span.of(text, start, end)
+    if words is not None and words != span.text:
+        raise ValueError(f"the offsets {start} to {end} hold {span.text!r}, not {words!r}")
+    return span

@@ -1,0 +1,95 @@
+"""Makes tidy training sentences look like what people type."""
+
+from random import Random
+
+from aspectlens.training.examples import Example, Label
+
+_RUN_ON_JOINS: list[list[str]] = [[], [], [","], [","], ["and"], ["-"], ["..."], [";"]]
+_CONTRASTS: list[list[str]] = [["but"], [",", "but"], [",", "though"], [",", "however"]]
+_FACES = {"positive": "👍", "negative": "😞"}
+_ORNAMENTS = ["*", "-", "•", "✅", "⭐", "|", '"', "#"]
+_MAX_JOINED_WORDS = 40
+
+
+def augment(example: Example, others: list[Example], random: Random) -> Example:
+    """A variant of the example. `others` are from the same set, to run on from it."""
+    if random.random() < 0.15:
+        example = _run_on(example, random.choice(others), random)
+    if random.random() < 0.3:
+        example = _without_last_mark(example)
+    if random.random() < 0.05:
+        example = _without_marks(example)
+    if random.random() < 0.03:
+        example = _decorated(example, random)
+    if random.random() < 0.2:
+        words = [
+            _mistyped(word, random) if random.random() < 0.1 else word for word in example.words
+        ]
+        example = example._replace(words=words)
+    return example
+
+
+def _run_on(first: Example, second: Example, random: Random) -> Example:
+    if len(first.words) + len(second.words) > _MAX_JOINED_WORDS:
+        return first
+    opposed = _polarities(first) | _polarities(second) >= {"positive", "negative"}
+    join = random.choice(_RUN_ON_JOINS + _CONTRASTS * 2 if opposed else _RUN_ON_JOINS)
+    first = _without_last_mark(first)
+    second = _prefixed(second, first.words + join)
+    return second._replace(labels=first.labels + second.labels)
+
+
+def _decorated(example: Example, random: Random) -> Example:
+    polarities = _polarities(example)
+    if len(polarities) == 1 and (face := _FACES.get(polarities.pop())) and random.random() < 0.6:
+        return example._replace(words=example.words + [face] * random.randint(1, 3))
+    return _prefixed(example, [random.choice(_ORNAMENTS)])
+
+
+def _polarities(example: Example) -> set[str]:
+    return {label.polarity for label in example.labels}
+
+
+def _prefixed(example: Example, words: list[str]) -> Example:
+    places = [len(words) + position for position in range(len(example.words))]
+    labels = [_moved(label, places) for label in example.labels]
+    return example._replace(words=words + example.words, labels=labels)
+
+
+def _without_last_mark(example: Example) -> Example:
+    last = len(example.words) - 1
+    return _without(example, {last}) if example.words[last][0] in ".!" else example
+
+
+def _without_marks(example: Example) -> Example:
+    return _without(example, {i for i, word in enumerate(example.words) if word[0] in ".,!;:"})
+
+
+def _without(example: Example, positions: set[int]) -> Example:
+    labelled = {i for label in example.labels for i in (*label.target, *label.evidence)}
+    kept = [i for i in range(len(example.words)) if i in labelled or i not in positions]
+    if not kept:
+        return example
+    places = [sum(i < position for i in kept) for position in range(len(example.words))]
+    labels = [_moved(label, places) for label in example.labels]
+    return example._replace(words=[example.words[i] for i in kept], labels=labels)
+
+
+def _moved(label: Label, places: list[int]) -> Label:
+    target, evidence = (
+        range(places[span[0]], places[span[-1]] + 1) if span else span
+        for span in (label.target, label.evidence)
+    )
+    return label._replace(target=target, evidence=evidence)
+
+
+def _mistyped(word: str, random: Random) -> str:
+    if "'" in word[1:]:
+        return word.replace("'", "")
+    if len(word) < 5 or not word.isalpha():
+        return word
+    at = random.randrange(1, len(word) - 1)
+    dropped = word[:at] + word[at + 1 :]
+    doubled = word[: at + 1] + word[at:]
+    swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+    return random.choice([dropped, doubled, swapped])

@@ -1,0 +1,66 @@
+"""Labelled reviews as sentences of words, with the labels that each head learns from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aspectlens.records import Opinion, Polarity, Review, Span
+from aspectlens.text.sentences import Word, split_sentences, words_touching
+
+
+@dataclass(frozen=True)
+class Supervision:
+    """What a data set labels in full, and so which heads it may train.
+
+    Sets that draw their spans their own way share a `dialect` above 0. A dialect adds its own
+    term to the taggers in training, and is left out of the exported model.
+    """
+
+    judged: bool = False
+    mentions: bool = False
+    evidence: bool = False
+    dialect: int = 0
+
+
+class Label(NamedTuple):
+    """An opinion by word positions. An empty range stands for no span."""
+
+    target: range
+    evidence: range
+    polarity: Polarity
+    judged: bool
+    mention: bool
+
+
+class Example(NamedTuple):
+    words: list[str]
+    labels: list[Label]
+    supervision: Supervision
+
+
+def sentence_examples(review: Review, supervision: Supervision) -> Iterator[Example]:
+    sentences = list(split_sentences(review.text))
+    spanless = any(not (opinion.target or opinion.evidence) for opinion in review.opinions)
+    if spanless and len(sentences) > 1:
+        # Nothing tells which sentence such an opinion is in, so they stay together.
+        sentences = [[word for sentence in sentences for word in sentence]]
+    for words in sentences:
+        labels = (_label(opinion, words, supervision) for opinion in review.opinions)
+        distinct = list(dict.fromkeys(filter(None, labels)))
+        yield Example([word.form for word in words], distinct, supervision)
+
+
+def _label(opinion: Opinion, words: list[Word], supervision: Supervision) -> Label | None:
+    target, evidence = _positions(opinion.target, words), _positions(opinion.evidence, words)
+    elsewhere = (opinion.target or opinion.evidence) and not (target or evidence)
+    if elsewhere or opinion.polarity is None:
+        return None
+    judged, mention = supervision.judged, supervision.mentions
+    if judged and mention:
+        judged = opinion.polarity != "neutral" or opinion.evidence is not None
+        mention = opinion.topic != "overall"
+    return Label(target, evidence, opinion.polarity, judged, mention)
+
+
+def _positions(span: Span | None, words: list[Word]) -> range:
+    return words_touching(words, span.start, span.end) if span else range(0)
