@@ -1,4 +1,4 @@
-"""Stage 1: fine-tune the encoder and its heads on the pool. Run it again to continue after a stop."""
+"""Stage 1: fine-tune the encoder and its heads. Run it again to continue after a stop."""
 
 import argparse
 import logging

@@ -1,19 +1,16 @@
 """The one-pass model at work on a list of reviews."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from aspectlens.inference import heads
 from aspectlens.inference.decoding import Decoder, Reading
 from aspectlens.inference.folder import BUNDLED, ModelFolder, damaged, read_folder
-from aspectlens.inference.graph import Floats, Graph
+from aspectlens.inference.graph import Graph
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.windows import windows
-from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Review, Span, Status
+from aspectlens.inference.word_scores import WordScores
+from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Review, Status
 from aspectlens.text.cleanup import is_blank
 from aspectlens.text.language import is_other_language
 from aspectlens.text.sentences import split_sentences
@@ -31,19 +28,17 @@ class Model:
 
     def analyze(self, reviews: Sequence[Review], mentions: bool = False) -> list[Review]:
         decode = self._decoder.mentions if mentions else self._decoder.judged
-        statuses = [_status(review.text, check_language=True) for review in reviews]
         results = []
-        for review, status, readings in self._read(reviews, statuses):
+        for review, status, readings in self.read(reviews, check_language=True):
             opinions = [opinion for reading in readings for opinion in decode(reading)]
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
     def classify(self, reviews: Sequence[Review]) -> list[Review]:
         """The same opinions with our polarities, or with none where the text cannot be read."""
-        statuses = [_status(review.text, check_language=False) for review in reviews]
         results = []
-        for review, status, readings in self._read(reviews, statuses):
-            scores = _WordScores(readings)
+        for review, status, readings in self.read(reviews, check_language=False):
+            scores = WordScores(readings)
             opinions = [
                 self._decoder.with_polarity(opinion, scores.of(opinion))
                 if readings and _within(review.text, opinion)
@@ -53,9 +48,11 @@ class Model:
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
-    def _read(
-        self, reviews: Sequence[Review], statuses: list[Status]
+    def read(
+        self, reviews: Sequence[Review], check_language: bool
     ) -> Iterator[tuple[Review, Status, list[Reading]]]:
+        """The graph's outputs for each review, before any decoding."""
+        statuses = [_status(review.text, check_language) for review in reviews]
         review_windows = [
             [
                 window
@@ -72,42 +69,10 @@ class Model:
             yield review, status, readings
 
 
-class _WordScores:
-    """A review's scores by word, for spans that someone else drew."""
-
-    def __init__(self, readings: list[Reading]) -> None:
-        own = [(reading, i) for reading in readings for i in reading.window.own]
-        self._words = [reading.window.words[i] for reading, i in own]
-        self._scores = np.array([r.scores[r.window.encoded.first_pieces[i]] for r, i in own])
-        self._sentence_scores = np.array([r.scores[heads.WHOLE_SENTENCE] for r, _ in own])
-
-    def of(self, opinion: Opinion) -> Floats:
-        """Polarity scores of the target, or else of the evidence, or else of the whole text."""
-        if opinion.target:
-            return _mean(self._scores[self._touched(opinion.target), heads.TARGET_POLARITY])
-        if opinion.evidence:
-            words = self._touched(opinion.evidence)
-            of_sentence = _mean(self._sentence_scores[words, heads.TARGET_POLARITY])
-            return of_sentence + _mean(self._scores[words, heads.EVIDENCE_POLARITY])
-        return _mean(self._sentence_scores[:, heads.TARGET_POLARITY])
-
-    def _touched(self, span: Span) -> slice:
-        """Every word that shares a character with the span, or else the one next to it."""
-        first = bisect_right(self._words, span.start, key=lambda word: word.end)
-        first = min(first, len(self._words) - 1)
-        stop = bisect_left(self._words, span.end, key=lambda word: word.start)
-        return slice(first, max(stop, first + 1))
-
-
 def _within(text: str, opinion: Opinion) -> bool:
     """A text from an XLSX file may have been cut before the opinion's words."""
     span = opinion.target or opinion.evidence
     return span is None or span.start < len(text)
-
-
-def _mean(rows: Floats) -> Floats:
-    mean: Floats = rows.mean(0)
-    return mean
 
 
 def _status(text: str, check_language: bool) -> Status:

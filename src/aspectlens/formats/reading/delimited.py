@@ -46,9 +46,10 @@ class _Lines:
         self.last = ""
 
     def __iter__(self) -> Iterator[str]:
-        for self.count, self.last in enumerate(self._lines, 1):
-            if self.count > 1 or not _SEPARATOR_LINE.fullmatch(self.last):
-                yield self.last
+        for count, line in enumerate(self._lines, 1):
+            self.count, self.last = count, line
+            if count > 1 or not _SEPARATOR_LINE.fullmatch(line):
+                yield line
 
 
 def read_delimited(source: Source, options: ReadOptions) -> Rows:
@@ -92,15 +93,19 @@ class _Trial:
 
     def is_certain(self) -> bool:
         """Even in a file whose name does not say that it is a table."""
-        if self.width < 2 or not self.layout.has_header:
+        if self.width < 2 or not self.layout.has_header or not self.rows:
             return False
         regular = self.regularity == 1 and len(self.rows) > 1 and not self.dialect.spaced
         return regular or (self.layout.names_the_text and not self._is_prose())
 
     def is_likely(self) -> bool:
         """A comma with a space after it is more often punctuation."""
-        if self.width < 2 or self.dialect.spaced:
+        if self.width < 2:
             return False
+        if self.dialect.spaced:
+            numbers = any(cell.isdigit() for cells in self.rows for cell in cells)
+            regular = self.regularity == 1 and len(self.rows) > 1 and self.layout.has_header
+            return regular and (numbers or self.width > 2)
         return self.regularity > 0.5 or (self.layout.has_header and not self.layout.title_rows)
 
     def merit(self) -> tuple[bool, bool, bool, float, int]:

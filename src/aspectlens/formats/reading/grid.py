@@ -48,6 +48,8 @@ def find_layout(head: dict[int, Cells], options: ReadOptions) -> Layout:
     spanning = [position for position in positions if _width(head[position]) > usual_width / 2]
     named = [p for p in positions[:_MOST_TITLE_ROWS] if _names_the_text(head[p], options)]
     first = next((p for p in reversed(named) if _outranks_rows_above(p, head)), spanning[0])
+    if first not in named and _only_groups_columns(first, head):
+        first += 1
     title_rows = positions.index(first)
     below = [head[position] for position in positions[title_rows + 1 :]]
     if first in named or _is_header(head[first], below):
@@ -121,7 +123,22 @@ def _outranks_rows_above(position: int, head: dict[int, Cells]) -> bool:
     cells = [as_text(cell) for cell in head[position]]
     if any(map(_NUMBER_OR_DATE.fullmatch, cells)) or any(map(_is_sentence, cells)):
         return False
-    return filled > max(above) or position - 1 not in head or filled == len(above) == 1
+    if filled > max(above) or position - 1 not in head:
+        return True
+    titles = [as_text(cells[0]) for earlier, cells in head.items() if earlier < position]
+    return filled == 1 and (len(titles) == 1 or not any(map(_is_sentence_or_name, titles)))
+
+
+def _is_sentence_or_name(text: str) -> bool:
+    return _is_sentence(text) or names_text(text)
+
+
+def _only_groups_columns(position: int, head: dict[int, Cells]) -> bool:
+    """A row of merged cells over the real header leaves gaps that the header fills."""
+    cells, next_cells = head[position], head.get(position + 1, [])
+    gaps = _filled_count(cells[1:]) < _filled_count(next_cells[1:]) == len(next_cells) - 1
+    below = [row for later, row in head.items() if later > position + 1]
+    return gaps and bool(below) and _is_header(next_cells, below)
 
 
 def _is_header(cells: Cells, below: list[Cells]) -> bool:

@@ -77,9 +77,9 @@ def _items(document: Any, source: Source) -> list[Any]:
     if any(names_text(key) and isinstance(value, str) for key, value in document.items()):
         return [document]
     values = list(document.values())
-    if len(values) > 1 and all(isinstance(value, list) for value in values):
-        if len(set(map(len, values))) == 1 and not any(map(_holds_objects, values)):
-            return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    columns = [value for value in values if isinstance(value, list) and not _holds_objects(value)]
+    if len(columns) == len(values) > 1 and len(set(map(len, columns))) == 1:
+        return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
     if values and all(isinstance(value, dict) for value in values):
         if any(map(names_text, document)) or all(key.isdigit() for key in values[0]):
             return [{name: document[name].get(key) for name in document} for key in values[0]]

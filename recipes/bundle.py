@@ -1,0 +1,76 @@
+"""Stage 2: export the trained network, tune its decoding, score it, and write the model folder."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from aspectlens.cli.options import usable_cores
+from aspectlens.formats.labelled import read_labelled
+from aspectlens.inference.evaluation import evaluate, takes_mention_style
+from aspectlens.inference.folder import BUNDLED, ModelFolder, write_folder
+from aspectlens.inference.model import Model
+from aspectlens.training.export import to_onnx
+from aspectlens.training.network import load_pretrained
+from recipes.pool import OWN_SOURCE, PUBLIC_SOURCES
+from recipes.train import CHECKPOINT, ENCODER, tokenizer_json
+from recipes.tuning import choose_temperature, choose_thresholds, dev_sets
+
+NAME = "default-en-1"
+TEST_FILES = [
+    "labelled/semeval14-restaurant/test.xml",
+    "labelled/semeval14-laptop/test.xml",
+    "labelled/mams-terms/test.xml",
+    "labelled/semeval16-restaurant/test.xml",
+    "labelled/aste-restaurant14/test.txt",
+    "labelled/aste-laptop14/test.txt",
+    "labelled/dmaste-electronics/test.txt",
+    "never-train/dmaste-book/test.txt",
+    "never-train/dmaste-grocery/test.txt",
+    "never-train/arts/restaurant.json",
+    "never-train/arts/laptop.json",
+]
+
+
+def exported() -> ModelFolder:
+    network = load_pretrained(ENCODER)
+    network.load_state_dict(torch.load(CHECKPOINT, weights_only=True)["network"])
+    return ModelFolder(NAME, to_onnx(network.eval()), tokenizer_json().encode())
+
+
+def scores_on_test_files(data: Path, model: Model) -> dict[str, dict[str, float]]:
+    scores = {}
+    for name in TEST_FILES:
+        gold = read_labelled(data / name)
+        result = evaluate(model, gold, takes_mention_style(gold), usable_cores())
+        key = name.partition("/")[2]
+        scores[key] = {score.name: round(score.value, 1) for score in result.scores}
+        print(key, scores[key], flush=True)
+    return scores
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds labelled/")
+    parser.add_argument("-o", "--output", type=Path, default=BUNDLED, help="the model folder")
+    arguments = parser.parse_args()
+
+    folder = exported()
+    sets = dev_sets(arguments.data, Model(folder))
+    folder = replace(
+        folder, thresholds=choose_thresholds(sets), temperature=choose_temperature(sets)
+    )
+    description = {
+        "encoder": {"name": ENCODER, "terms": "Apache-2.0"},
+        "training_data": [
+            {"name": source.pattern, "credit": source.credit, "terms": source.terms}
+            for source in [*PUBLIC_SOURCES, OWN_SOURCE]
+        ],
+        "scores": scores_on_test_files(arguments.data, Model(folder)),
+    }
+    write_folder(arguments.output, folder, description)
+
+
+if __name__ == "__main__":
+    main()
