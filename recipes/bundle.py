@@ -36,7 +36,7 @@ TEST_FILES = [
 def exported() -> ModelFolder:
     network = load_pretrained(ENCODER)
     network.load_state_dict(torch.load(CHECKPOINT, weights_only=True)["network"])
-    return ModelFolder(NAME, to_onnx(network.eval()), tokenizer_json().encode())
+    return ModelFolder(NAME, to_onnx(network.eval()).SerializeToString(), tokenizer_json().encode())
 
 
 def scores_on_test_files(data: Path, model: Model) -> dict[str, dict[str, float]]:

@@ -1,0 +1,1 @@
+"""Measurements for the docs. Each is run as `python -m benchmarks.NAME`."""

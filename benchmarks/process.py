@@ -1,0 +1,37 @@
+"""The command, measured as a whole process. Linux and macOS only."""
+
+import csv
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+# A child's peak starts at its parent's size, so a small process stands between us and the command.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+_BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_megabytes: float
+
+
+def measure(*arguments: object, python: str = sys.executable) -> Cost:
+    command = [python, "-m", "aspectlens", *map(str, arguments)]
+    started = time.perf_counter()
+    run = subprocess.run([python, "-c", _LAUNCHER, *command], capture_output=True, text=True)
+    if run.returncode:
+        raise SystemExit(run.stderr)
+    return Cost(time.perf_counter() - started, int(run.stdout) * _BYTES_PER_UNIT / 1e6)
+
+
+def write_reviews(path: Path, texts: Iterable[str]) -> Path:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        csv.writer(file).writerows([("number", "review"), *enumerate(texts)])
+    return path
