@@ -36,6 +36,11 @@ class ModelFolder:
     thresholds: Thresholds = Thresholds()
     temperature: float = 1.0
 
+    def __post_init__(self) -> None:
+        shares = asdict(self.thresholds).values()
+        if not (self.temperature > 0 and all(0 <= share <= 1 for share in shares)):
+            raise ValueError("the temperature must be above 0, and thresholds from 0 to 1")
+
     def digest(self) -> str:
         """Changes with anything that can change a result."""
         digest = hashlib.sha256(self.graph)

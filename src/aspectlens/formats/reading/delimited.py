@@ -55,7 +55,9 @@ class _Lines:
 def read_delimited(source: Source, options: ReadOptions) -> Rows:
     with source.text() as file:
         sample = list(io.StringIO(file.read(_SAMPLE_CHARACTERS), newline=""))
-    declared = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
+    if not any(map(is_filled, sample)):
+        raise source.error("it is blank, and holds no reviews. Give a file with at least one.")
+    declared = _SEPARATOR_LINE.fullmatch(sample[0])
     named_as_table = source.suffix in _TABLE_SUFFIXES
     trials = [
         _Trial(separator, list(_Lines(sample)), options)

@@ -1,0 +1,138 @@
+import csv
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import aspectlens
+
+REVIEWS = (
+    'stars,review\n4,"Great screen, awful speakers."\n1,\n2,La comida estaba muy fría y sosa.\n'
+)
+
+
+@pytest.fixture
+def reviews(tmp_path):
+    (tmp_path / "reviews.csv").write_text(REVIEWS, "utf-8")
+    return tmp_path / "reviews.csv"
+
+
+def test_version(cli):
+    assert cli("--version").stdout == f"aspectlens {aspectlens.__version__}\n"
+
+
+def test_a_file_needs_no_option(cli, reviews, tmp_path):
+    result = cli("analyze", reviews)
+    with (tmp_path / "reviews.opinions.csv").open(encoding="utf-8-sig") as file:
+        rows = [
+            (r["review_id"], r["status"], r["target"], r["stars"]) for r in csv.DictReader(file)
+        ]
+    assert rows == [
+        ("1", "ok", "screen", "4"),
+        ("1", "ok", "speakers", "4"),
+        ("2", "empty", "", "1"),
+        ("3", "other_language", "", "2"),
+    ]
+    assert result.stdout == ""
+    for part in ("Text column: 'review'", "Read 3 reviews", "1: empty", "1: in another language"):
+        assert part in result.stderr
+    assert ["screen", "1", "speakers", "1"] in map(str.split, result.stderr.splitlines())
+
+
+def test_standard_input_to_standard_output(cli):
+    result = cli("analyze", "-", "-o", "-", "--limit", 2, input=REVIEWS)
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert list(first) == ["format", "model", "id", "text", "status", "meta", "opinions"]
+    assert first["opinions"][1]["target"] == {"text": "speakers", "start": 20, "end": 28}
+    assert (second["text"], second["status"], second["meta"]) == ("", "empty", {"stars": "1"})
+
+
+def test_one_text_is_coloured_and_cannot_steer_the_terminal(cli):
+    environment = os.environ | {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": ""}
+    text = "Great screen [bold]\x1b[2J\x1b]0;title\x07\x9b"
+    shown = cli("analyze", "--text", text, env=environment).stdout
+    assert "\x1b[1;7;32mscreen" in shown
+    assert "[bold]" in shown
+    assert not any(code in shown for code in ("\x1b[2J", "\x1b]", "\x07", "\x9b"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "either a file"),
+        (["missing.csv"], "missing.csv does not exist"),
+        (["."], "is a folder"),
+        (["reviews.csv", "--text-column", "txt"], "no column 'txt'"),
+        (["reviews.csv", "--model", "."], "not a model folder"),
+        (["reviews.csv", "-o", "./reviews.csv"], "it is the input"),
+        (["reviews.csv", "-o", "out.pdf"], ".xlsx"),
+        (["reviews.csv", "-o", "nowhere/out.csv"], "nowhere does not exist"),
+    ],
+)
+def test_bad_input_gives_one_message_and_touches_nothing(cli, reviews, arguments, message):
+    errors = [
+        line for line in cli("analyze", *arguments, expect=2).stderr.splitlines() if "Error" in line
+    ]
+    assert len(errors) == 1
+    assert message in errors[0]
+    assert list(reviews.parent.iterdir()) == [reviews]
+    assert reviews.read_text("utf-8") == REVIEWS
+
+
+def test_a_late_fault_leaves_the_old_output(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("id,review\n" + "1,Fine food\n" * 2000 + '2,"cut')
+    (tmp_path / "out.csv").write_text("old")
+    assert "line 2002" in cli("analyze", "in.csv", "-o", "out.csv", expect=2).stderr
+    assert (tmp_path / "out.csv").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("output", "room"),
+    [("out.jsonl", 300), ("out.csv", 1_000), ("out.xlsx", 2_000), ("out.parquet", 2_000)],
+)
+def test_a_full_disk_leaves_the_old_output_and_can_be_resumed(cli, tmp_path, output, room):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    (tmp_path / "in.txt").write_text("Great screen, awful speakers. " + "." * 350)
+    (tmp_path / output).write_text("old")
+    failed = cli("analyze", "in.txt", "-o", output, expect=2, preexec_fn=fill_the_disk)
+    assert failed.stderr.startswith(f"Error: Cannot write {output}")
+    assert len(failed.stderr.splitlines()) == 1
+    assert (tmp_path / output).read_text() == "old"
+    cli("analyze", "in.txt", "-o", output, "--resume")
+    assert (tmp_path / output).stat().st_size > room
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_run_resumes_to_the_same_file(cli, tmp_path, stop):
+    # Repeats are quick; the distinct reviews after them leave time to stop the run.
+    texts = ["Great screen"] * 512 + [f"Room {number} was dirty" for number in range(700)]
+    (tmp_path / "in.txt").write_text("\n".join(texts))
+    whole = cli("analyze", "in.txt", "-o", "whole.csv", "--resume")
+    command = [sys.executable, "-m", "aspectlens", "analyze", "in.txt", "-o", "out.csv"]
+    records = tmp_path / "out.csv.partial" / "records.jsonl"
+    with subprocess.Popen(
+        [*command, "--workers", "1"],
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not (records.exists() and records.stat().st_size > 999):
+            time.sleep(0.01)
+        process.send_signal(stop)
+    assert not (tmp_path / "out.csv").exists()
+    with records.open("ab") as file:
+        file.write(b'{"format": 1, "te')
+
+    changed = cli("analyze", "in.txt", "-o", "out.csv", "--resume", "--mentions", expect=2)
+    assert "another choice of options" in changed.stderr
+    resumed = cli("analyze", "in.txt", "-o", "out.csv", "--resume", "--workers", 2)
+    assert resumed.stderr.splitlines()[0].startswith("Resuming after")
+    assert resumed.stderr.splitlines()[1:-1] == whole.stderr.splitlines()[:-1]
+    assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+    assert not records.parent.exists()

@@ -1,0 +1,72 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import aspectlens
+from aspectlens.formats.reading.reviews import Selection, open_reviews
+from aspectlens.formats.reading.source import open_source
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def analyzer():
+    return aspectlens.load()
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    return ROOT / "tests" / "fixtures"
+
+
+@pytest.fixture(scope="session")
+def example():
+    return ROOT / "examples" / "made-up-reviews.csv"
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("ASPECTLENS_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not here; ASPECTLENS_DATA names their folder")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in the test's own folder."""
+
+    def run(*arguments, expect=0, **options):
+        command = [sys.executable, "-m", "aspectlens", *map(str, arguments)]
+        result = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
+        )
+        assert "Traceback" not in result.stderr
+        assert result.returncode == expect, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def read(tmp_path_factory):
+    """Saves content under a name, and reads it as `analyze` would."""
+    folder = tmp_path_factory.mktemp("read")
+
+    def read_reviews(content, name="reviews.csv", notices=None, encoding=None, **selection):
+        path = content
+        if not isinstance(content, Path):
+            path = folder / name
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        notify = ([] if notices is None else notices).append
+        with open_source(str(path), encoding) as source:
+            return list(open_reviews(source, Selection(**selection), notify))
+
+    return read_reviews

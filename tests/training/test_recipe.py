@@ -1,0 +1,41 @@
+from random import Random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aspectlens.formats.labelled.tuples import parse_line
+from aspectlens.training.augmentation import augment
+from aspectlens.training.examples import Supervision, sentence_examples
+from recipes.pool import load_pool
+
+
+@given(st.integers())
+def test_augmented_labels_stay_on_their_words(seed):
+    review = parse_line("Ok , good food , bad wine !####[([3], [2], 'POS'), ([6], [5], 'NEG')]")
+    [example] = sentence_examples(review, Supervision(judged=True, evidence=True))
+    random = Random(seed)
+    for _ in range(20):
+        words, labels, _ = augment(example, [example], random)
+        assert {(words[a.target[0]], words[a.evidence[0]], a.polarity) for a in labels} == {
+            ("food", "good", "positive"),
+            ("wine", "bad", "negative"),
+        }
+
+
+def test_held_out_sentences_leave_the_pool(tmp_path):
+    files = {
+        "labelled/aste-laptop14/train.txt": [
+            "Fine keys .",
+            "Bad fan .",
+            "Odd hinge .",
+            "Dim lid .",
+        ],
+        "labelled/other/dev.txt": ["BAD FAN!"],
+        "labelled/other/test.txt": ["Well. Odd  hinge."],
+        "never-train/shoes/test.txt": ["dim lid"],
+    }
+    for name, texts in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("".join(f"{text}####[]\n" for text in texts))
+    _, examples = load_pool(tmp_path)[0]
+    assert [example.words for example in examples] == [["Fine", "keys", "."]]
