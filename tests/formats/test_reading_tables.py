@@ -64,7 +64,7 @@ def test_every_saved_form_reads_like_the_clean_file(read, form, name):
 )
 def test_any_text_comes_through_untouched(read, reviews, separator):
     rows = [("id", "review"), *enumerate(reviews)]
-    found = read(saved(rows, delimiter=separator), encoding="utf-8")
+    found = read(saved(rows, delimiter=separator), encoding="utf-8", text_columns=("review",))
     assert texts(found) == reviews
 
 

@@ -32,8 +32,8 @@ REVIEWS = [
         "", [], "18", "empty", {"rating": "1", "status": "-", "input_status": "é"}, "default-en-1"
     ),
 ]
-AWKWARD = ["=1+1", "'=1+1", "-5", "+", "@a", " ", "\t", "\r\n", "\n", ",", '"', "'", "😀", "\x1b[2J",
-           "_x0041_", "<r>", "</r>", "&", "word", "\x85", "\u2028"]  # fmt: skip
+AWKWARD = ["=1+1", "'=1+1", "-5", "+", "@a", " ", "\t", "\r\n", "\n", ",", '"', "'", "😀",
+           "\x1b[2J", "_x0041_", "<r>", "</r>", "&", "word", "\x85", "\u2028"]  # fmt: skip
 
 
 def write(path, reviews):
@@ -123,8 +123,9 @@ def test_parquet_columns_are_typed(tmp_path):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_half_a_character_is_written(tmp_path, suffix):
-    write(tmp_path / f"out{suffix}", [Review("a\ud83db", id="1")])
-    expected = "a\ud83db" if suffix == ".jsonl" else "a\ufffdb"
+    text = "a\ud83db"
+    write(tmp_path / f"out{suffix}", [Review(text, id="1")])
+    expected = text if suffix == ".jsonl" else "a\ufffdb"
     assert read_back(tmp_path / f"out{suffix}")[0].text == expected
 
 

@@ -66,8 +66,8 @@ def test_the_end_of_a_long_review_is_read(analyzer, filler):
     assert ("dessert", "negative") in judged(analyzer.analyze(text))
 
 
-PARTS = ["great food", "the cafe\u0301 was awful", "rude staff", "😀", " ", "\r\n", "&amp;", "<b>", ", ",
-         "\ud83d", "İ", "battery's", "wi-fi", "\x1b[0m", "\u200d"]  # fmt: skip
+PARTS = ["great food", "the cafe\u0301 was awful", "rude staff", "😀", " ", "\r\n", "&amp;", "<b>",
+         ", ", "\ud83d", "İ", "battery's", "wi-fi", "\x1b[0m", "\u200d"]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(PARTS), max_size=12).map("".join), st.booleans())

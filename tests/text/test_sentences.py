@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from aspectlens.text.cleanup import clean, is_blank
 from aspectlens.text.sentences import split_sentences
 
-PARTS = ["food", "cafe\u0301", " ", "\n", "\r\n", ". ", "'s", " n't", "&amp;", "&#39;", "<br>", "😀",
-         "👩‍👩‍👧", "\ud83d", "\x1b[31m", "\0", "\xad", '"', "3.5", "-", "İ", "好"]  # fmt: skip
+PARTS = ["food", "cafe\u0301", " ", "\n", "\r\n", ". ", "'s", " n't", "&amp;", "&#39;", "<br>",
+         "😀", "👩‍👩‍👧", "\ud83d", "\x1b[31m", "\0", "\xad", '"', "3.5", "-",
+         "İ", "好"]  # fmt: skip
 messy_text = st.lists(st.sampled_from(PARTS) | st.text(max_size=3), max_size=30).map("".join)
 
 

@@ -39,7 +39,9 @@ def groups(tokenizer):
 def tiny_network():
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": 128}
-    config = transformers.BertConfig(16, num_hidden_layers=1, num_attention_heads=2, **sizes)
+    config = transformers.BertConfig(
+        vocab_size=16, num_hidden_layers=1, num_attention_heads=2, **sizes
+    )
     return OnePassNetwork(transformers.BertModel(config, add_pooling_layer=False))
 
 
