@@ -33,7 +33,7 @@ class PieceEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._opening, self._closing = self._tokenizer.encode("").ids
-        self._unknown: int = self._tokenizer.token_to_id("[UNK]")
+        self._unknown = self._tokenizer.get_vocab()["[UNK]"]
         self._cached_pieces = lru_cache(maxsize=20_000)(self._tokenize)
 
     def pieces(self, word: str) -> list[int]:

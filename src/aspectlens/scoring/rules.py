@@ -114,7 +114,7 @@ def _classes(gold: LabelledFile) -> Sequence[str]:
 
 
 def _offsets(span: Span | None) -> tuple[int, int] | None:
-    return span and (span.start, span.end)
+    return (span.start, span.end) if span else None
 
 
 def _answered(question: Review, answer: Review) -> Iterator[tuple[Opinion, Opinion]]:

@@ -74,7 +74,7 @@ def _stacked(arrays: list[NDArray[np.generic]], name: str) -> Tensor:
     shape = [max(sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     stack = np.full([len(arrays), *shape], IGNORED if name == "tags" else 0, arrays[0].dtype)
     for row, array in enumerate(arrays):
-        stack[(row, *map(slice, array.shape))] = array
+        stack[row, ...][tuple(slice(size) for size in array.shape)] = array
     return torch.from_numpy(stack)
 
 

@@ -62,7 +62,11 @@ def to_onnx(network: OnePassNetwork) -> onnx.ModelProto:
     _links(graph, states, length, network.link_bias(heads.MAX_PIECES).detach().numpy())
 
     shape: list[str | int] = ["sentence", "piece"]
-    widths = {"scores": heads.SCORE_COLUMNS, "links": "piece", "states": graph.config.hidden_size}
+    widths: dict[str, str | int] = {
+        "scores": heads.SCORE_COLUMNS,
+        "links": "piece",
+        "states": graph.config.hidden_size,
+    }
     inputs = [helper.make_tensor_value_info("ids", TensorProto.INT64, shape)]
     outputs = [
         helper.make_tensor_value_info(name, TensorProto.FLOAT, [*shape, width])

@@ -35,7 +35,7 @@ def write_parquet(reviews: Iterable[Review], meta_names: list[str], path: Path) 
     with path.open("wb") as file:
         try:
             arro3.io.write_parquet(
-                RecordBatchReader.from_batches(schema, batches),  # type: ignore[arg-type]
+                RecordBatchReader.from_batches(schema, batches),
                 file,
                 compression="snappy",
                 max_row_group_size=_ROWS_PER_GROUP,
