@@ -72,9 +72,10 @@ def test_every_format_gives_the_same_reviews(read, name):
 
 
 @pytest.mark.parametrize("name", ["array.json", "lines.jsonl", "plain.xlsx", "arrow.parquet"])
-def test_a_cut_off_file_is_refused(read, name):
+def test_a_cut_off_file_is_refused(read, name, capfd):
     with pytest.raises(AspectlensError, match=f"{name}.*cut off"):
         read(FILES[name][:-9], name)
+    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.parametrize("name", ["array.json", "plain.xlsx"])
@@ -91,6 +92,12 @@ def test_cells_keep_their_types(read):
     extras = {"price": Decimal("1.10"), "tags": ["a"], "gap": float("nan")}
     [review] = read(parquet(pyarrow.Table.from_pylist([row | extras])), "a.parquet")
     assert review.meta == meta | {"price": "1.10", "tags": ["a"], "gap": None}
+
+
+def test_a_short_float_keeps_its_digits(read):
+    stars = pyarrow.array([4.1, None], pyarrow.float32())
+    reviews = read(parquet(pyarrow.table({"review": ["Fine", "Bad"], "stars": stars})), "a.parquet")
+    assert [review.meta["stars"] for review in reviews] == [4.1, None]
 
 
 def test_a_sheet_can_be_chosen(read):

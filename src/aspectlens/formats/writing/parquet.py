@@ -1,7 +1,10 @@
 """The table as Parquet."""
 
+import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -32,16 +35,41 @@ def write_parquet(reviews: Iterable[Review], meta_names: list[str], path: Path) 
         RecordBatch.from_arrays(list(map(_array, zip(*rows, strict=True), types)), schema=schema)
         for rows in _row_batches(reviews, meta_names)
     )
-    with path.open("wb") as file:
+    with _Sink(io.FileIO(path, "w")) as sink:
+        arro3.io.write_parquet(
+            RecordBatchReader.from_batches(schema, sink.until_failure(batches)),
+            sink,
+            compression="snappy",
+            max_row_group_size=_ROWS_PER_GROUP,
+        )
+        if sink.failure:
+            raise sink.failure
+
+
+class _Sink(io.BufferedWriter):
+    """Holds back a full disk or Ctrl-C, on which the library would print a panic."""
+
+    failure: BaseException | None = None
+
+    def write(self, data: Any) -> int:
+        with self._holding_back():
+            super().write(data)
+            super().flush()
+        return len(data)
+
+    def flush(self) -> None:
+        """Each write is flushed already."""
+
+    def until_failure(self, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch]:
+        with self._holding_back():
+            yield from takewhile(lambda _: not self.failure, batches)
+
+    @contextmanager
+    def _holding_back(self) -> Iterator[None]:
         try:
-            arro3.io.write_parquet(
-                RecordBatchReader.from_batches(schema, batches),
-                file,
-                compression="snappy",
-                max_row_group_size=_ROWS_PER_GROUP,
-            )
-        except Exception as error:  # the library turns a full disk into a bare Exception
-            raise OSError(str(error)) from error
+            yield
+        except (OSError, KeyboardInterrupt) as error:
+            self.failure = self.failure or error
 
 
 def _meta_types(reviews: Iterable[Review]) -> dict[str, type]:
