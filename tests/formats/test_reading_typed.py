@@ -100,6 +100,14 @@ def test_a_short_float_keeps_its_digits(read):
     assert [review.meta["stars"] for review in reviews] == [4.1, None]
 
 
+def test_a_stray_cell_far_from_the_table_is_named(read):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["XFD1048576"] = "review", "x"
+    book.save(file)
+    with pytest.raises(AspectlensError, match="stray cell"):
+        read(file.getvalue(), "a.xlsx")
+
+
 def test_a_sheet_can_be_chosen(read):
     book = workbook(May=[["review"], ["Good"], ["Fine"]], June=[["review"], ["Bad"]])
     notices = []

@@ -33,6 +33,11 @@ def read_workbook(source: Source, options: ReadOptions) -> Rows:
             names = list(filter(_OUR_SHEET.fullmatch, workbook.sheet_names))
         sheets = list(map(workbook.get_sheet_by_name, names))
     except (zipfile.BadZipFile, CalamineError) as error:
+        if "Cell limit exceeded" in str(error):
+            raise source.error(
+                "a sheet spans over 100 million cells. Delete any stray cell far from the table, "
+                "or save the sheet as CSV."
+            ) from error
         raise source.error(
             f"it is cut off, damaged or not an XLSX workbook ({error}). "
             "Save it again as .xlsx; if it is a ZIP archive, unpack it first."
