@@ -31,8 +31,14 @@ def locate(text: str, words: str | None, start: int | None = None, end: int | No
         raise ValueError(f"{words!r} is not in the text; give words that stand in it")
     end = start + len(words or "") if end is None else end
     if not 0 <= start < end <= len(text):
-        raise ValueError(f"the offsets {start} to {end} do not fit a text of length {len(text)}")
+        raise _wrong_offsets(start, end, f"do not fit a text of length {len(text)}")
     span = Span.of(text, start, end)
     if words is not None and words != span.text:
-        raise ValueError(f"the offsets {start} to {end} hold {span.text!r}, not {words!r}")
+        raise _wrong_offsets(start, end, f"hold {span.text!r}, not {words!r}")
     return span
+
+
+def _wrong_offsets(start: int, end: int, fault: str) -> ValueError:
+    return ValueError(
+        f"the offsets {start} to {end} {fault}; count characters from 0, end exclusive"
+    )
