@@ -61,3 +61,9 @@ def test_real_exports_need_no_option(read, data, name, rows, column):
     notices = []
     assert len(read(data / "exports" / name, notices=notices)) == rows
     assert f"Text column: {column!r}" in notices
+
+
+def test_a_column_of_nested_objects_is_refused(read):
+    content = '{"id": 1, "review": {"text": "Boils fast", "stars": 3}}\n'
+    with pytest.raises(AspectlensError, match="'review' holds objects"):
+        read(content, "reviews.jsonl", text_columns=("review",))

@@ -42,6 +42,8 @@ SAVED_FORMS = {
     "no last line end": saved().rstrip(),
     "title": "Customer reviews\n\n" + saved(),
     "padded title": saved([["Reviews", "", ""], ["Exported", "2026-02-01", ""], [""] * 3, *ROWS]),
+    "title as wide as the table": "Reviews, all shops, May\n" + saved(),
+    "dated title as wide as the table": saved([["Exported", "2026-02-01", "Leeds"], *ROWS]),
     "empty rows": saved([[], ROWS[0], [""] * 3, ROWS[1], [], *ROWS[2:], [" "] * 3]),
     "empty columns": saved([["", *row, ""] for row in ROWS]),
     "capitals": saved([["day", " REVIEW ", "stars"], *ROWS[1:]]),
@@ -146,12 +148,23 @@ def test_repeated_and_missing_names_lose_no_cell(read):
         ("id,review,stars\n1,Fine,4\n2,It was c", "line 3: .*cut off"),
         ("id,review\n1,Fine\n2,Good, but slow\n3,Ok\n", "line 3: it has 3 cells"),
         ('id,review\n1,"Open\n2,"Fine"\n3,Ok\n', "line 2: .*closing quote"),
+        ("id,review\n1,The café’s great\n2,Awful…".encode()[:-1], "cut off"),
         (gzip.compress(saved().encode())[:-12], "gzip file is cut off"),
     ],
 )
 def test_a_bad_file_names_its_cause(read, content, message):
     with pytest.raises(AspectlensError, match=f"reviews.csv.*{message or 'no reviews'}"):
         read(content)
+
+
+def test_the_row_that_names_the_given_column_is_the_header(read):
+    content = "Shop,Leeds\nwho,said\nAl,Nice room\n"
+    assert texts(read(content, text_columns=("said",))) == ["Nice room"]
+
+
+def test_a_first_row_of_data_that_reads_comment_is_no_header(read):
+    content = "kind,said\ncomment,Nice quiet room\nquestion,Is there a pool\n"
+    assert texts(read(content)) == ["Nice quiet room", "Is there a pool"]
 
 
 def test_an_unknown_encoding_is_refused(read):

@@ -129,6 +129,14 @@ def test_half_a_character_is_written(tmp_path, suffix):
     assert read_back(tmp_path / f"out{suffix}")[0].text == expected
 
 
+def test_duplicate_reviews_with_one_id_read_back_apart(tmp_path):
+    soup, wine = (f"A,Good soup and wine,{target},0.9\n" for target in ("soup", "wine"))
+    path = tmp_path / "table.csv"
+    path.write_text("review_id,review_text,target,detection_confidence\n" + (soup + wine) * 2)
+    found = [[opinion.target.text for opinion in review.opinions] for review in read_back(path)]
+    assert found == [["soup", "wine"], ["soup", "wine"]]
+
+
 def test_a_table_that_was_sorted_and_corrected_reads_back(tmp_path):
     (tmp_path / "edited.csv").write_text(
         "Review_ID;Review Text;Target;Polarity;target_start;polarity_confidence\n"

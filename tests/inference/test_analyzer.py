@@ -151,3 +151,8 @@ assert not {"torch", "pandas", "transformers"} & set(sys.modules)
     result = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
     assert not list(tmp_path.iterdir())
+
+
+def test_none_in_place_of_a_list_is_refused(analyzer):
+    with pytest.raises(aspectlens.AspectlensError, match="texts must be a list"):
+        analyzer.pipe(None)

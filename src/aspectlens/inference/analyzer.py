@@ -86,5 +86,7 @@ def _require_several(name: str, values: object) -> None:
     """A string and a data frame can be iterated too, but not over what the caller meant."""
     if isinstance(values, str | bytes):
         raise AspectlensError(f"{name} is a single string. Put it in a list.")
+    if not isinstance(values, Iterable):
+        raise AspectlensError(f"{name} must be a list or the like, not {type(values).__name__}.")
     if hasattr(type(values), "columns"):
         raise AspectlensError(f'{name} is a whole frame. Give one column, as in frame["review"].')

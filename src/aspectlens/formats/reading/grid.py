@@ -16,6 +16,7 @@ Cells = Sequence[Any]
 _HEAD_ROWS = 40
 _MOST_TITLE_ROWS = 12
 _NUMBER_OR_DATE = re.compile(r"-?\d[\d.,/: T-]*")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ def find_layout(head: dict[int, Cells], options: ReadOptions) -> Layout:
     usual_width = widths[len(widths) * 3 // 4]
     spanning = [position for position in positions if _width(head[position]) > usual_width / 2]
     named = [p for p in positions[:_MOST_TITLE_ROWS] if _names_the_text(head[p], options)]
-    first = next((p for p in reversed(named) if _outranks_rows_above(p, head)), spanning[0])
+    outranking = (p for p in reversed(named) if _outranks_rows_above(p, head, options))
+    first = next(outranking, spanning[0])
     if first not in named and _only_groups_columns(first, head):
         first += 1
     title_rows = positions.index(first)
@@ -108,15 +110,22 @@ def _width(cells: Cells) -> int:
     return max((number for number, cell in enumerate(cells, 1) if is_filled(cell)), default=0)
 
 
+def _strings(cells: Cells) -> list[str]:
+    return [cell.strip() for cell in cells if isinstance(cell, str)]
+
+
+def _names_a_wanted_column(cells: Cells, options: ReadOptions) -> bool:
+    return any(matching(name, _strings(cells)) for name in options.wanted_columns)
+
+
 def _names_the_text(cells: Cells, options: ReadOptions) -> bool:
-    names = [cell.strip() for cell in cells if isinstance(cell, str)]
-    wanted = any(matching(name, names) for name in options.wanted_columns)
-    return wanted or any(map(names_text, names))
+    return _names_a_wanted_column(cells, options) or any(map(names_text, _strings(cells)))
 
 
-def _outranks_rows_above(position: int, head: dict[int, Cells]) -> bool:
-    """A cell of data can read "comment" too. A header is wider than its title, or set apart."""
-    above = [_filled_count(cells) for earlier, cells in head.items() if earlier < position]
+def _outranks_rows_above(position: int, head: dict[int, Cells], options: ReadOptions) -> bool:
+    """A cell of data can read "comment" too, so a header must stand out from its title."""
+    rows_above = [cells for earlier, cells in head.items() if earlier < position]
+    above = list(map(_filled_count, rows_above))
     filled = _filled_count(head[position])
     if not above:
         return filled > 1 or all(_filled_count(cells) == 1 for cells in head.values())
@@ -125,8 +134,19 @@ def _outranks_rows_above(position: int, head: dict[int, Cells]) -> bool:
         return False
     if filled > max(above) or position - 1 not in head:
         return True
-    titles = [as_text(cells[0]) for earlier, cells in head.items() if earlier < position]
-    return filled == 1 and (len(titles) == 1 or not any(map(_is_sentence_or_name, titles)))
+    wanted_above = any(_names_a_wanted_column(row, options) for row in rows_above)
+    if _names_a_wanted_column(cells, options) and not wanted_above:
+        return True
+    if filled > 1:
+        return all(map(_reads_like_title, rows_above)) and not _reads_like_title(cells)
+    titles = [as_text(row[0]) for row in rows_above]
+    return len(titles) == 1 or not any(map(_is_sentence_or_name, titles))
+
+
+def _reads_like_title(cells: Cells) -> bool:
+    """A lone cell, a line with a date, or a phrase that was split at its comma."""
+    texts = [as_text(cell) for cell in cells if is_filled(cell)]
+    return len(texts) == 1 or any(text.startswith(" ") or _YEAR.search(text) for text in texts)
 
 
 def _is_sentence_or_name(text: str) -> bool:

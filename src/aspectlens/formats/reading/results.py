@@ -1,5 +1,6 @@
 """Reviews with opinions, from records or from the table: our results, or a user's labels."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -67,9 +68,16 @@ def _table_reviews(rows: Rows, ours: dict[str, str], source: Source) -> Iterable
         return table.parse_row({"review_text": None} | named)
 
     reviews: dict[object, Review] = {}
+    first_rows_by_content: dict[object, int] = {}
+    times_found: Counter[object] = Counter()
     for number, row in enumerate(rows()):
         review = _parsed(row, parse, source)
-        key = number if review.id is None else (review.id, review.text, repr(review.meta))
+        content = number if review.id is None else (review.id, review.text, repr(review.meta))
+        first = first_rows_by_content.setdefault(content, number)
+        # A model finds an opinion once, so finding it again means a duplicate of the review.
+        found = (first, *review.opinions)
+        times_found[found] += any(o.detection_confidence is not None for o in review.opinions)
+        key = (first, max(times_found[found], 1))
         if key in reviews and review.opinions and reviews[key].opinions:
             reviews[key].opinions.extend(review.opinions)
         else:

@@ -55,8 +55,19 @@ def open_reviews(source: Source, selection: Selection, notify: Notify) -> Review
         text_columns = [choose_text_column(sample, source)]
         if names != [PLAIN_TEXT_COLUMN] or source.suffix != ".txt":
             notify(f"Text column: {listed(text_columns)}")
+    for name in text_columns:
+        _refuse_nested(name, sample, source)
     id_column = selection.id_column and find_column(selection.id_column, names, source)
     return ReviewFile(rows, list(dict.fromkeys(text_columns)), id_column, selection.limit)
+
+
+def _refuse_nested(name: str, sample: list[Row], source: Source) -> None:
+    cells = [cell for row in sample if is_filled(cell := row.cells.get(name))]
+    if cells and all(isinstance(cell, dict | list) for cell in cells):
+        raise source.error(
+            f"the column {name!r} holds objects or lists, not text. "
+            "Save it with a row for each review, and the text in a column of its own."
+        )
 
 
 def first_rows(rows: Rows, source: Source) -> list[Row]:

@@ -132,7 +132,8 @@ class Source:
         with self.binary() as file:
             while len(sample) < _SAMPLE_BYTES and (lines := file.readlines(_SAMPLE_BYTES)):
                 sample += b"".join(line for line in lines if not line.isascii())
-        return bytes(sample)
+        # A last line may be cut off inside a letter, which would make UTF-8 look like another.
+        return bytes(sample[: sample.rfind(b"\n") + 1] or sample)
 
 
 @contextmanager
