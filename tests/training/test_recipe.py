@@ -1,7 +1,11 @@
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+pytest.importorskip("torch", reason="needs the train extra")
+pytest.importorskip("transformers", reason="needs the train extra")
 
 from aspectlens.formats.labelled.tuples import parse_line
 from aspectlens.training.augmentation import augment
