@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 import torch
 from transformers import DebertaV2Config, DebertaV2Model
 
-from aspectlens.inference.folder import BUNDLED, read_folder
+from aspectlens.inference.folder import TOKENIZER
+from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.text.sentences import split_sentences
 from benchmarks import corpus
@@ -44,7 +45,7 @@ def baseline_speed(model: DebertaV2Model, batches: int) -> float:
 
 
 def mean_tokens(sentences: list[str]) -> float:
-    encoder = PieceEncoder(read_folder(BUNDLED).tokenizer.decode())
+    encoder = PieceEncoder((BUNDLED / TOKENIZER).read_text("utf-8"))
     return fmean(
         len(encoder.encode(word.form for words in split_sentences(text) for word in words).ids)
         for text in sentences

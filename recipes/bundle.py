@@ -9,7 +9,8 @@ import torch
 from aspectlens.cli.options import usable_cores
 from aspectlens.formats.labelled import read_labelled
 from aspectlens.inference.evaluation import evaluate, takes_mention_style
-from aspectlens.inference.folder import BUNDLED, ModelFolder, write_folder
+from aspectlens.inference.folder import ModelFolder, write_folder
+from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.model import Model
 from aspectlens.training.export import to_onnx
 from aspectlens.training.network import load_pretrained

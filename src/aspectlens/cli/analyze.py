@@ -16,7 +16,7 @@ from aspectlens.errors import AspectlensError
 from aspectlens.formats.reading.reviews import Selection, open_reviews
 from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
 from aspectlens.formats.writing.journal import check_output
-from aspectlens.inference.model import load_model
+from aspectlens.inference.loading import load_model
 from aspectlens.records import Review
 
 _INPUT_HELP = (
@@ -66,6 +66,7 @@ def analyze(
         selection = Selection(tuple(text_column or ()), id_column, sheet, limit)
         reviews = open_reviews(source, selection, terminal.notify)
         model = load_model(model_folder)
+        model.require_analysis(mentions)
         identity = {
             "input": source.digest(),
             "choice of options": [asdict(selection), encoding, mentions],
@@ -79,7 +80,9 @@ def analyze(
 def _analyze_text(text: str, output: str | None, mentions: bool, model_folder: Path | None) -> None:
     if output is not None and output != STANDARD_STREAM:
         check_output(Path(output))
-    work = partial(load_model(model_folder).analyze, mentions=mentions)
+    model = load_model(model_folder)
+    model.require_analysis(mentions)
+    work = partial(model.analyze, mentions=mentions)
     reviews = [Review(text, id="1")]
     if output is None:
         print_review(work(reviews)[0])

@@ -10,8 +10,12 @@ import typer
 from aspectlens import __version__
 from aspectlens.cli import terminal
 from aspectlens.cli.analyze import analyze
+from aspectlens.cli.attention import attention
 from aspectlens.cli.classify import classify
+from aspectlens.cli.datasets import datasets
 from aspectlens.cli.evaluate import evaluate
+from aspectlens.cli.reproduce import reproduce
+from aspectlens.cli.train import train
 from aspectlens.errors import AspectlensError
 
 _BAD_INPUT = 2
@@ -23,8 +27,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (analyze, classify, evaluate):
+for command in (analyze, classify, evaluate, train, reproduce, attention):
     app.command()(command)
+app.add_typer(datasets, name="datasets")
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,7 +13,7 @@ from aspectlens.formats.labelled import read_public_set
 from aspectlens.formats.reading.results import open_results
 from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
 from aspectlens.formats.writing.journal import check_output
-from aspectlens.inference.model import load_model
+from aspectlens.inference.loading import load_model
 from aspectlens.records import Review
 
 _RECORDS_HELP = "Records, a table with review_text and target, or a public set's file."
@@ -24,19 +24,22 @@ def classify(
     output: Annotated[str, typer.Option("-o", "--output", metavar="OUT", help=OUTPUT_HELP)],
     model_folder: ModelOption = None,
 ) -> None:
-    """Fill in the polarity of opinions whose targets you give."""
+    """Fill in the polarity of opinions whose targets or topics you give."""
     with open_source(records) as source:
         if output != STANDARD_STREAM:
             check_output(Path(output), source)
         public = read_public_set(source)
         reviews = _numbered(public.reviews) if public else open_results(source, terminal.notify)
+        model = load_model(model_folder)
         opinions = (opinion for review in reviews for opinion in review.opinions)
+        if model.subject == "topic":
+            opinions = (opinion for opinion in opinions if not opinion.topic)
         if unplaced := sum(not (opinion.target or opinion.evidence) for opinion in opinions):
             terminal.notify(
                 f"With no target or evidence to go by, {terminal.counted(unplaced, 'opinion')} "
                 "will get the polarity of the whole review."
             )
-        Job(reviews, load_model(model_folder).classify, usable_cores()).run(output)
+        Job(reviews, model.classify, usable_cores()).run(output)
 
 
 def _numbered(reviews: list[Review]) -> list[Review]:

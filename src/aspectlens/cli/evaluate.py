@@ -14,7 +14,8 @@ from aspectlens.errors import AspectlensError
 from aspectlens.formats.labelled import LabelledFile, read_gold
 from aspectlens.formats.reading.source import open_source
 from aspectlens.inference import evaluation
-from aspectlens.inference.model import load_model
+from aspectlens.inference.loading import load_model
+from aspectlens.inference.papers.model import PaperModel
 from aspectlens.scoring import rules
 from aspectlens.scoring.rules import Score
 
@@ -57,17 +58,21 @@ def _score_model(
     gold: LabelledFile, folder: Path | None, mentions: bool
 ) -> tuple[list[Score], str]:
     model = load_model(folder)
-    mentions = mentions or evaluation.takes_mention_style(gold)
+    if not isinstance(model, PaperModel):
+        mentions = mentions or evaluation.takes_mention_style(gold)
     with terminal.messages.status(f"Analysing {terminal.counted(len(gold.reviews), 'review')}"):
         result = evaluation.evaluate(model, gold, mentions, usable_cores())
     if result.skipped:
         terminal.notify(
             f"{result.skipped:,} of {len(gold.reviews):,} reviews are in another language or too "
-            "long, so no targets were looked for in them."
+            f"long, so no {model.subject}s were looked for in them."
         )
-    if not any(opinion.target for review in gold.reviews for opinion in review.opinions):
+    opinions = (opinion for review in gold.reviews for opinion in review.opinions)
+    if model.subject == "target" and not any(opinion.target for opinion in opinions):
         terminal.notify("The labels name no targets, so each got the polarity of its whole review.")
     style = "mentions" if mentions else "judged"
+    if isinstance(model, PaperModel):
+        style = f"{model.subject}s"
     return result.scores, f"style:{style}|model:{model.name}@{model.digest[:_HASH_DIGITS]}"
 
 

@@ -9,8 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import typer
-
 from aspectlens.cli import terminal
 from aspectlens.cli.summary import Summary
 from aspectlens.errors import AspectlensError
@@ -19,8 +17,6 @@ from aspectlens.formats.record_json import to_line
 from aspectlens.formats.writing.journal import open_journal
 from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Review
-
-_INTERRUPTED = 130
 
 
 @dataclass
@@ -58,7 +54,10 @@ class Job:
     def _into_file(self, output: Path, total: int, resume: bool) -> None:
         again = "run the same command" + (" with --resume" if self.identity else " again")
         try:
-            with open_journal(output, self.identity, resume, terminal.notify) as journal:
+            with (
+                terminal.stopping(again),
+                open_journal(output, self.identity, resume, terminal.notify) as journal,
+            ):
                 if done := journal.count:
                     terminal.notify(f"Resuming after {terminal.counted(done, 'review')}.")
                     for review in journal:
@@ -68,9 +67,6 @@ class Job:
                         journal.add(review)
                 with terminal.messages.status("Writing the output"):
                     journal.finish(terminal.notify)
-        except KeyboardInterrupt:
-            terminal.notify(f"Stopped. To finish, {again}.")
-            raise typer.Exit(_INTERRUPTED) from None
         except OSError as error:
             if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
                 fix = "Close it if it is open elsewhere, or get the right to write there"

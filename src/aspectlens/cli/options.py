@@ -16,6 +16,9 @@ MentionsOption = Annotated[
     bool, typer.Option("--mentions", help="Give every feature that is named, judged or not.")
 ]
 OUTPUT_HELP = "A .csv, .xlsx, .parquet or .jsonl file, or - for JSON Lines on standard output."
+VECTORS_HELP = (
+    "A GloVe, word2vec or fastText text file (also .gz, .zip), or a spaCy model's folder."
+)
 
 
 def usable_cores() -> int:

@@ -10,21 +10,28 @@ _NOTHING_FOUND = {
     "ok": "No opinions found.",
     "empty": "Skipped: the review is empty.",
     "too_long": "Skipped: the review is too long (too_long).",
-    "other_language": "Skipped: the review is in another language; the model reads English only.",
+    "other_language": (
+        "Skipped: the review is in another language than the model's; "
+        "the bundled one reads English only."
+    ),
 }
 
 
 def print_review(review: Review) -> None:
     text = terminal.inert(review.text)
-    table = Table("target", "evidence", "polarity", "confidence", box=None, pad_edge=False)
+    has_spans = any(
+        opinion.target or opinion.evidence or not opinion.topic for opinion in review.opinions
+    )
+    names = ("target", "evidence") if has_spans else ("topic",)
+    table = Table(*names, "polarity", "confidence", box=None, pad_edge=False)
     for opinion in review.opinions:
         colour = terminal.POLARITY_STYLES[opinion.polarity or "neutral"]
         for span, style in ((opinion.evidence, colour), (opinion.target, f"bold reverse {colour}")):
             if span:
                 text.stylize(style, span.start, span.end)
+        spans = (_words(opinion.target, "(implicit)"), _words(opinion.evidence, "-"))
         table.add_row(
-            _words(opinion.target, "(implicit)"),
-            _words(opinion.evidence, "-"),
+            *(spans if has_spans else (terminal.inert(opinion.topic or ""),)),
             Text(opinion.polarity or "", colour),
             f"{opinion.polarity_confidence:.2f}",
         )

@@ -15,7 +15,7 @@ _PRONOUNS = frozenset(["it", "this", "that", "they", "them", "these", "those", "
 _SKIP_REASONS = {
     "empty": "empty",
     "too_long": f"too long (over {MAX_REVIEW_CHARACTERS:,} characters)",
-    "other_language": "in another language (the model reads English only)",
+    "other_language": "in another language than the model's (the bundled one reads English only)",
 }
 
 
@@ -30,9 +30,9 @@ class Summary:
         self._polarities.update(opinion.polarity for opinion in review.opinions)
         # A review counts once for a target, however often it names it.
         for polarity, name in dict.fromkeys(
-            (opinion.polarity, _target_name(opinion.target.text))
+            (opinion.polarity, _target_name(opinion.target.text) if opinion.target else topic)
             for opinion in review.opinions
-            if opinion.target and opinion.polarity
+            if opinion.polarity and ((topic := opinion.topic or "") or opinion.target)
         ):
             if name not in _PRONOUNS:
                 self._targets[polarity][name] += 1

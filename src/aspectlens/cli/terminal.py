@@ -1,9 +1,11 @@
 """Everything that is shown in the terminal. Users' text passes through `inert` first."""
 
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
+import typer
 from rich import progress
 from rich.console import Console
 from rich.text import Text
@@ -12,6 +14,7 @@ Item = TypeVar("Item")
 
 POLARITY_STYLES = {"positive": "green", "neutral": "blue", "negative": "red"}
 
+_INTERRUPTED = 130
 _STEERING = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 results = Console(markup=False, highlight=False, emoji=False)
@@ -32,6 +35,16 @@ def print_error(message: str) -> None:
     messages.print(
         Text("Error:", "bold red"), inert(" ".join(message.splitlines())), soft_wrap=True
     )
+
+
+@contextmanager
+def stopping(how_to_finish: str) -> Iterator[None]:
+    """Ctrl-C ends the command with a notice, and the shell's usual exit code."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        notify(f"Stopped. To finish, {how_to_finish}.")
+        raise typer.Exit(_INTERRUPTED) from None
 
 
 def counted(number: int, noun: str) -> str:

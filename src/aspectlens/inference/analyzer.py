@@ -9,7 +9,7 @@ from typing import Any
 
 from aspectlens.errors import AspectlensError
 from aspectlens.formats.frames import frame_builder
-from aspectlens.inference.model import load_model
+from aspectlens.inference.loading import load_model
 from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Opinion, Review, Span
 from aspectlens.text.search import locate
@@ -34,14 +34,22 @@ class Analyzer:
     ) -> Iterator[Review]:
         """A review for each text, lazily and in order. None and NaN have the status `empty`."""
         _require_several("texts", texts)
+        self._model.require_analysis(mentions)
         reviews = (Review(_as_text(text), id=str(row)) for row, text in enumerate(texts, 1))
         return in_chunks(partial(self._model.analyze, mentions=mentions), reviews, self._workers)
 
-    def classify(self, text: str, *, targets: Iterable[str | Span]) -> Review:
-        """An opinion for each target, in order. A string stands for its first place in the text."""
+    def classify(
+        self, text: str, *, targets: Iterable[str | Span] = (), topics: Iterable[str] = ()
+    ) -> Review:
+        """An opinion for each target and then for each topic, in order.
+
+        A target that is a string stands for its first place in the text.
+        """
         _require_several("targets", targets)
+        _require_several("topics", topics)
         text = _as_text(text)
         opinions = [Opinion(_as_span(text, target)) for target in targets]
+        opinions += [Opinion(topic=_as_topic(topic)) for topic in topics]
         return self._model.classify([Review(text, opinions, id="1")])[0]
 
     def frame(self, column: Iterable[str | float | None], *, mentions: bool = False) -> Any:
@@ -80,6 +88,12 @@ def _as_span(text: str, target: str | Span) -> Span:
     except ValueError as error:
         raise AspectlensError(f"A target does not fit its review: {error}.") from error
     raise AspectlensError(f"A target must be a str or a Span, not {type(target).__name__}.")
+
+
+def _as_topic(topic: object) -> str:
+    if isinstance(topic, str) and topic.strip():
+        return str(topic)
+    raise AspectlensError(f"A topic must be a name, not {topic!r}.")
 
 
 def _require_several(name: str, values: object) -> None:

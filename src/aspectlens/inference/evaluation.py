@@ -1,30 +1,51 @@
 """A model's scores on a gold file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from aspectlens.formats.labelled import LabelledFile
+from aspectlens.inference.loading import AnyModel
 from aspectlens.inference.model import Model
 from aspectlens.inference.workers import in_chunks
-from aspectlens.scoring.rules import Score, extraction_scores, polarity_questions, polarity_scores
+from aspectlens.records import Review
+from aspectlens.scoring import rules
+from aspectlens.scoring.rules import Score
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`skipped` counts the gold reviews that were not analysed; their labels count as missed."""
+    """`skipped` counts the gold reviews that were not analysed; their labels count as missed.
+
+    `answers` are the model's polarities for `rules.polarity_questions`.
+    """
 
     scores: list[Score]
     skipped: int
+    answers: list[Review]
 
 
 def takes_mention_style(gold: LabelledFile) -> bool:
     return gold.family == "semeval14"
 
 
-def evaluate(model: Model, gold: LabelledFile, mentions: bool, workers: int = 1) -> Evaluation:
-    answers = list(in_chunks(model.classify, polarity_questions(gold), workers))
+def evaluate(model: AnyModel, gold: LabelledFile, mentions: bool, workers: int = 1) -> Evaluation:
+    """A model is scored only on what it can do."""
+    if model.subject == "topic":
+        gold = _topics_only(gold)
+    answers = list(in_chunks(model.classify, rules.polarity_questions(gold), workers))
+    scores = rules.polarity_scores(gold, answers)
+    if not isinstance(model, Model) and not model.topics:
+        return Evaluation(scores, 0, answers)
     found = list(in_chunks(partial(model.analyze, mentions=mentions), gold.reviews, workers))
-    return Evaluation(
-        polarity_scores(gold, answers) + extraction_scores(gold, found),
-        sum(review.status in ("too_long", "other_language") for review in found),
-    )
+    if isinstance(model, Model):
+        scores += rules.extraction_scores(gold, found)
+    elif (detection := rules.topic_f1(gold, found)).count:
+        scores.append(detection)
+    skipped = sum(review.status in ("too_long", "other_language") for review in found)
+    return Evaluation(scores, skipped, answers)
+
+
+def _topics_only(gold: LabelledFile) -> LabelledFile:
+    """SemEval-2014 labels terms and categories side by side. A file with no topics is kept."""
+    reviews = [replace(r, opinions=[o for o in r.opinions if o.topic]) for r in gold.reviews]
+    return replace(gold, reviews=reviews) if any(r.opinions for r in reviews) else gold

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +14,21 @@ Floats = NDArray[np.float32]
 _PIECES_PER_BATCH = 384
 
 
+def open_session(onnx_model: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # The one-pass graph is fused already, and the runtime's own fusions make it slower.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    return onnxruntime.InferenceSession(onnx_model, options, ["CPUExecutionProvider"])
+
+
 class Graph:
     def __init__(self, onnx_model: bytes) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # The graph is fused already, and the runtime's own fusions make it slower.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-        self._session = onnxruntime.InferenceSession(onnx_model, options, ["CPUExecutionProvider"])
+        self._session = open_session(onnx_model)
 
     def run(self, inputs: Iterable[Ids]) -> dict[Ids, tuple[Floats, Floats]]:
         """The scores and links of each distinct input.

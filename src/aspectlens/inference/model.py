@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from aspectlens.inference.decoding import Decoder, Reading
-from aspectlens.inference.folder import BUNDLED, ModelFolder, damaged, read_folder
+from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Graph
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.status import status_of, within
 from aspectlens.inference.windows import windows
 from aspectlens.inference.word_scores import WordScores
-from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Review, Status
-from aspectlens.text.cleanup import is_blank
-from aspectlens.text.language import is_other_language
+from aspectlens.records import Review, Status
 from aspectlens.text.sentences import split_sentences
 
 
 class Model:
     """Safe to share between threads."""
+
+    subject = "target"
 
     def __init__(self, folder: ModelFolder) -> None:
         self.name = folder.name
@@ -25,6 +25,9 @@ class Model:
         self._graph = Graph(folder.graph)
         self._encoder = PieceEncoder(folder.tokenizer.decode())
         self._decoder = Decoder(folder.thresholds, folder.temperature)
+
+    def require_analysis(self, mentions: bool) -> None:
+        """It can do both styles."""
 
     def analyze(self, reviews: Sequence[Review], mentions: bool = False) -> list[Review]:
         decode = self._decoder.mentions if mentions else self._decoder.judged
@@ -41,7 +44,7 @@ class Model:
             scores = WordScores(readings)
             opinions = [
                 self._decoder.with_polarity(opinion, scores.of(opinion))
-                if readings and _within(review.text, opinion)
+                if readings and within(review.text, opinion)
                 else replace(opinion, polarity=None, polarity_confidence=None)
                 for opinion in review.opinions
             ]
@@ -52,7 +55,7 @@ class Model:
         self, reviews: Sequence[Review], check_language: bool
     ) -> Iterator[tuple[Review, Status, list[Reading]]]:
         """The graph's outputs for each review, before any decoding."""
-        statuses = [_status(review.text, check_language) for review in reviews]
+        statuses = [status_of(review.text, "en" if check_language else None) for review in reviews]
         review_windows = [
             [
                 window
@@ -67,26 +70,3 @@ class Model:
                 Reading(review.text, window, *outputs[window.encoded.ids]) for window in part
             ]
             yield review, status, readings
-
-
-def _within(text: str, opinion: Opinion) -> bool:
-    """A text from an XLSX file may have been cut before the opinion's words."""
-    span = opinion.target or opinion.evidence
-    return span is None or span.start < len(text)
-
-
-def _status(text: str, check_language: bool) -> Status:
-    if len(text) > MAX_REVIEW_CHARACTERS:
-        return "too_long"
-    if is_blank(text):
-        return "empty"
-    return "other_language" if check_language and is_other_language(text) else "ok"
-
-
-def load_model(path: Path | None = None) -> Model:
-    path = path or BUNDLED
-    folder = read_folder(path)
-    try:
-        return Model(folder)
-    except Exception as error:  # the runtime and the tokenizer share no narrower type
-        raise damaged(path, f"its files cannot be loaded ({error})") from error

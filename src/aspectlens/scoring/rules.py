@@ -103,10 +103,14 @@ def extraction_scores(gold: LabelledFile, found: Sequence[Review]) -> list[Score
         _f1("triplet_f1", gold, found, triplet),
     ]
     if any(opinion.topic for review in found for opinion in review.opinions):
-        scores.append(_f1("topic_f1", gold, found, lambda opinion: opinion.topic))
+        scores.append(topic_f1(gold, found))
         if gold.family == "semeval16" and scores[0].count:
             scores.append(_f1("topic_target_f1", gold, found, topic_target, keep_repeats=True))
     return [score for score in scores if score.count]
+
+
+def topic_f1(gold: LabelledFile, found: Sequence[Review]) -> Score:
+    return _f1("topic_f1", gold, found, lambda opinion: opinion.topic)
 
 
 def _classes(gold: LabelledFile) -> Sequence[str]:

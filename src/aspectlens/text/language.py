@@ -1,5 +1,6 @@
-"""Whether a review is clearly not English. In doubt it is English: users type fast."""
+"""Whether a review is clearly not in a model's language. In doubt it is: users type fast."""
 
+from collections.abc import Sequence
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -23,7 +24,10 @@ _LATIN_SCRIPT_LANGUAGES = "en es pt fr de it nl pl tr id vi sv da no fi cs ro hu
 _MIN_WORDS = 2
 _MIN_ODDS = 100
 _SAMPLE_CHARACTERS = 2_000
+_SAMPLE_TEXTS = 50
+_LONGEST_NAME = 4
 
+HAN = regex.compile(r"\p{Han}")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:'\p{L}+)?")
 _ADDRESS = regex.compile(r"(?:https?://|www\.|[@#])\S+")
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--[\p{Latin}\p{Common}]]", regex.V1)
@@ -44,6 +48,20 @@ def is_other_language(text: str) -> bool:
         detector = _detector()
     probabilities: dict[str, float] = dict(detector.rank(joined))
     return max(probabilities.values()) > _MIN_ODDS * probabilities["en"]
+
+
+def is_not_chinese(text: str) -> bool:
+    """A few Latin words may be a product's name."""
+    sample = text[:_SAMPLE_CHARACTERS]
+    return not HAN.search(sample) and len(_WORD.findall(sample)) > _LONGEST_NAME
+
+
+def language_of(texts: Sequence[str]) -> str:
+    """`zh` or `en` where most of the texts are that, and otherwise `und`, for undetermined."""
+    sample = texts[:: max(len(texts) // _SAMPLE_TEXTS, 1)]
+    if 2 * sum(bool(HAN.search(text)) for text in sample) > len(sample):
+        return "zh"
+    return "und" if 2 * sum(map(is_other_language, sample)) > len(sample) else "en"
 
 
 @cache

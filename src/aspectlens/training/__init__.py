@@ -1,10 +1,12 @@
-"""Training and export of the one-pass model. Internal: the recipe is its only caller."""
+"""Training and export: the one-pass model here, and the papers' models in `papers/`."""
 
 from importlib.util import find_spec
 
 from aspectlens.errors import AspectlensError
 
-if not all(map(find_spec, ("torch", "transformers", "onnx"))):
+_NEEDED = ("torch", "transformers", "onnx", "sklearn", "spacy", "vaderSentiment")
+
+if not all(map(find_spec, _NEEDED)):
     raise AspectlensError(
         'Training needs more packages. In a clone of aspectlens, run: pip install ".[train]"'
     )

@@ -1,0 +1,96 @@
+"""The public data sets: where each is published, pinned to a commit and a checksum."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from functools import cache
+from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import quote
+from urllib.request import urlopen
+
+from aspectlens.errors import AspectlensError
+
+MIRROR_VARIABLE = "ASPECTLENS_DATASETS_MIRROR"
+_ORIGIN = "https://raw.githubusercontent.com"
+_TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class PublishedFile:
+    path: str
+    size: int
+    sha256: str
+
+    def matches(self, content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == self.sha256
+
+
+@dataclass(frozen=True)
+class PublicSet:
+    name: str
+    group: str
+    labels: str
+    credit: str
+    terms: str
+    repository: str
+    commit: str
+    files: dict[str, PublishedFile]
+
+    def folder_in(self, data: Path) -> Path:
+        return data / self.group / self.name
+
+    def notice(self) -> str:
+        return (
+            f"{self.name} was labelled by {self.credit}; cite them if you use it. "
+            f"Terms: {self.terms}. Source: github.com/{self.repository}"
+        )
+
+
+@cache
+def catalog() -> dict[str, PublicSet]:
+    entries = json.loads(Path(__file__).with_name("catalog.json").read_bytes())
+    for entry in entries.values():
+        entry["files"] = {name: PublishedFile(**file) for name, file in entry["files"].items()}
+    return {name: PublicSet(name, **entry) for name, entry in entries.items()}
+
+
+def download(public_set: PublicSet, data: Path) -> Path:
+    """Nothing is written until every file has come whole. Files that are here already are kept."""
+    folder = public_set.folder_in(data)
+    contents = {}
+    for name, file in public_set.files.items():
+        if not (folder / name).exists():
+            contents[folder / name] = _fetch(public_set, file)
+        elif not file.matches((folder / name).read_bytes()):
+            raise AspectlensError(
+                f"{folder / name} differs from the published file. Move it away, then try again."
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, content in contents.items():
+        unfinished = path.with_name(f"{path.name}.partial")
+        try:
+            unfinished.write_bytes(content)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    return folder
+
+
+def _fetch(public_set: PublicSet, file: PublishedFile) -> bytes:
+    origin = (os.environ.get(MIRROR_VARIABLE) or _ORIGIN).rstrip("/")
+    address = f"{origin}/{public_set.repository}/{public_set.commit}/{quote(file.path)}"
+    try:
+        with urlopen(address, timeout=_TIMEOUT_SECONDS) as response:
+            content: bytes = response.read(file.size + 1)
+    except (OSError, HTTPException, ValueError) as error:
+        cause = error if hasattr(error, "code") else getattr(error, "reason", error)
+        raise AspectlensError(
+            f"Cannot download {address}: {cause}. Check the connection, then try again."
+        ) from error
+    if not file.matches(content):
+        raise AspectlensError(
+            f"{address} is cut off or changed: its checksum is wrong. Nothing was kept; try again."
+        )
+    return content

@@ -1,0 +1,110 @@
+"""A paper's model at work on a list of reviews."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from aspectlens.errors import AspectlensError
+from aspectlens.inference.graph import Floats, open_session
+from aspectlens.inference.papers.folder import PaperFolder
+from aspectlens.inference.papers.questions import Passages, Question, to_arrays
+from aspectlens.inference.papers.topic_words import TopicWords, topic_words
+from aspectlens.inference.papers.vocabulary import Vocabulary
+from aspectlens.inference.status import status_of, within
+from aspectlens.inference.tagging import softmax
+from aspectlens.records import Opinion, Review
+
+_DECIMALS = 3
+Outputs = dict[str, Floats]
+
+
+class PaperModel:
+    """Safe to share between threads. Each question runs alone, so none can affect another."""
+
+    def __init__(self, folder: PaperFolder) -> None:
+        self.name = folder.name
+        self.digest = folder.digest()
+        self.subject = folder.subject
+        self.language = folder.language
+        self.labels = folder.labels
+        self.topics = {name: topic_words(name, folder.language) for name in folder.topics}
+        self.topic_threshold = folder.topic_threshold or 0.0
+        self._vocabulary = Vocabulary(folder.words)
+        self._session = open_session(folder.graph)
+        self._inputs = [value.name for value in self._session.get_inputs()]
+        self.output_names = [value.name for value in self._session.get_outputs()]
+
+    def require_analysis(self, mentions: bool) -> None:
+        if not self.topics:
+            raise AspectlensError(
+                f"The model {self.name} only gives the polarity of a {self.subject} that you name. "
+                "Use it with classify, or analyse with the bundled model."
+            )
+        if mentions:
+            raise AspectlensError(f"The model {self.name} finds topics only. Leave out mentions.")
+
+    def analyze(self, reviews: Sequence[Review], mentions: bool = False) -> list[Review]:
+        self.require_analysis(mentions)
+        results = []
+        for review in reviews:
+            status = status_of(review.text, self.language)
+            passages = Passages(review.text).forms if status == "ok" else []
+            opinions = [opinion for words in passages for opinion in self._detected(words)]
+            results.append(replace(review, opinions=opinions, status=status, model=self.name))
+        return results
+
+    def classify(self, reviews: Sequence[Review]) -> list[Review]:
+        """The same opinions with our polarities, or with none where the text cannot be read."""
+        results = []
+        for review in reviews:
+            status = status_of(review.text)
+            passages = Passages(review.text if status == "ok" else "")
+            ask = cache(self.ask)
+            opinions = [
+                self._classified(opinion, passages, ask)
+                if passages.forms and within(review.text, opinion)
+                else replace(opinion, polarity=None, polarity_confidence=None)
+                for opinion in review.opinions
+            ]
+            results.append(replace(review, opinions=opinions, status=status, model=self.name))
+        return results
+
+    def ask(self, question: Question, topics: Sequence[TopicWords] = ()) -> Outputs:
+        """The graph's outputs. A model that detects has a row for each topic; others have one."""
+        arrays = to_arrays([question], topics or [question.aspect], self._vocabulary)
+        outputs = self._session.run(None, {name: arrays[name] for name in self._inputs})
+        return {name: output[0] for name, output in zip(self.output_names, outputs, strict=True)}
+
+    def with_polarity(self, opinion: Opinion, scores: Floats) -> Opinion:
+        shares = softmax(scores)
+        confidence = round(float(shares.max()), _DECIMALS)
+        polarity = self.labels[int(shares.argmax())]
+        return replace(opinion, polarity=polarity, polarity_confidence=confidence)
+
+    def _detected(self, words: tuple[str, ...]) -> list[Opinion]:
+        topics = list(self.topics.values())
+        outputs = self.ask(Question(words, range(0), topics[0]), topics)
+        rows = zip(self.topics, probability(outputs["detection"]), outputs["polarity"], strict=True)
+        return [
+            self.with_polarity(
+                Opinion(topic=topic, detection_confidence=round(float(share), _DECIMALS)), scores
+            )
+            for topic, share, scores in rows
+            if share >= self.topic_threshold
+        ]
+
+    def _classified(
+        self, opinion: Opinion, passages: Passages, ask: Callable[[Question], Outputs]
+    ) -> Opinion:
+        """Of several passages, the one that fits the topic best decides, or else their mean."""
+        answers = list(map(ask, passages.questions(opinion, self.subject, self.language)))
+        if self.topics:
+            answers = [max(answers, key=lambda outputs: outputs["detection"][0])]
+        return self.with_polarity(opinion, np.mean([a["polarity"][0] for a in answers], axis=0))
+
+
+def probability(scores: Floats) -> Floats:
+    """The sigmoid, in a form that cannot overflow."""
+    return np.exp(-np.logaddexp(np.float32(0), -scores))
