@@ -45,6 +45,17 @@ class WordVectors(nn.Module):
         return vectors * (torch.rand_like(vectors) >= self.dropout) / (1 - self.dropout)
 
 
+class DistanceVectors(nn.Embedding):
+    """A learnt vector for each word's distance from the target."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(MAX_WORDS, width)
+        nn.init.uniform_(self.weight, -0.1, 0.1)  # PyTorch's own start would drown the words
+
+    def forward(self, target: Tensor) -> Tensor:
+        return super().forward(target_distances(target))
+
+
 class Recurrent(nn.Module):
     """An LSTM or GRU that reads from left to right, and so meets the padding last."""
 

@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor, nn
 
-from aspectlens.text.passages import MAX_WORDS
 from aspectlens.training.papers import layers
 from aspectlens.training.papers.layers import WIDTH
 from aspectlens.training.papers.network import Blueprint, Inputs, Network, Outputs
@@ -31,13 +30,13 @@ class GlobalAttention(nn.Module):
     def __init__(self, width: int, position_width: int, heads: int) -> None:
         super().__init__()
         self.heads, self.d_k = heads, width // heads
-        self.position = nn.Embedding(MAX_WORDS, position_width)
+        self.position = layers.DistanceVectors(position_width)
         self.w_qkv = nn.Linear(width + position_width, 3 * width, bias=False)
         self.w_o = nn.Linear(width, width, bias=False)
 
     def forward(self, h: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """The output at each word, and the weight that the target's words give to each word."""
-        placed = torch.cat([h, self.position(layers.target_distances(inputs.target))], -1)  # (14)
+        placed = torch.cat([h, self.position(inputs.target)], -1)  # (14)
         by_head = self.w_qkv(placed).reshape(h.shape[0], -1, 3, self.heads, self.d_k)
         q, k, v = by_head.permute(2, 0, 3, 1, 4).unbind(0)  # (15)
         scores = q @ k.transpose(2, 3) / self.d_k**0.5

@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor, nn
 
-from aspectlens.text.passages import MAX_WORDS
 from aspectlens.training.papers import layers
 from aspectlens.training.papers.layers import WIDTH
 from aspectlens.training.papers.network import Blueprint, Inputs, Network
@@ -15,8 +14,7 @@ class Pban(Network):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         width = self.vectors.width
-        self.position = nn.Embedding(MAX_WORDS, _POSITION_WIDTH)
-        nn.init.uniform_(self.position.weight, -0.1, 0.1)  # wider, it would drown the words
+        self.position = layers.DistanceVectors(_POSITION_WIDTH)
         self.sentence_gru = layers.BiRecurrent(nn.GRU, width + _POSITION_WIDTH, WIDTH)
         self.target_gru = layers.BiRecurrent(nn.GRU, width, WIDTH)
         self.over_sentence = layers.BilinearAttention()
@@ -25,8 +23,7 @@ class Pban(Network):
         self.project = nn.Linear(WIDTH, WIDTH)
 
     def features(self, inputs: Inputs) -> Tensor:
-        position = self.position(layers.target_distances(inputs.target))
-        placed = torch.cat([self.vectors(inputs.words), position], -1)
+        placed = torch.cat([self.vectors(inputs.words), self.position(inputs.target)], -1)
         sentence = self.sentence_gru(placed, inputs.mask)
         target = self.target_gru(self.vectors(inputs.aspect), inputs.aspect_mask)
         by_target_word = self.over_sentence(sentence, inputs.mask, target)
