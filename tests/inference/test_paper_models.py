@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 import aspectlens
-from aspectlens import AspectlensError
+from aspectlens import AspectlensError, Opinion, Span
+from aspectlens.inference.papers.questions import Passages
 
 FILLER = "Today we went home. " * 40
 
@@ -33,6 +34,12 @@ def test_each_target_is_judged_in_its_own_passage(memnet):
     alone = aspectlens.load(memnet).classify("The waiter was awful.", targets=["waiter"])
     assert alone.opinions[0].polarity == "negative"
     assert review.opinions[0].polarity_confidence == alone.opinions[0].polarity_confidence
+
+
+def test_a_model_of_topics_is_not_shown_where_the_evidence_is():
+    text = "Far too dear"
+    opinion = Opinion(evidence=Span.of(text, 8, 12), topic="price")
+    assert [q.target for q in Passages(text).questions(opinion, "topic", "en")] == [range(0)]
 
 
 def test_a_model_says_what_it_cannot_do(memnet, aarcnn):

@@ -129,7 +129,8 @@ def test_aarcnn_attention_is_the_mean_of_its_filters_between_start_and_end():
     put(attention.convolution.filters.weight, [[1, 0, 1], [0, -1, 0]])
     put(attention.convolution.filters.bias, [0, 0])
     weights = attention(torch.tensor([[[1.0], [-2], [0]]]), torch.tensor([[True, True, False]]))
-    close(weights, [[((5 - 2) + 0) / 2, ((1 + 7) + 2) / 2, 0]])
+    means = [sum(log(1 + exp(c)) for c in filters) / 2 for filters in [(5 - 2, -1), (1 + 7, 2)]]
+    close(weights, [[*means, 0]])
 
 
 def worked_aarcnn(kind):
@@ -174,9 +175,11 @@ def test_aarcnn_11_sums_over_labels_and_adds_detection():
 def test_aarcnn_11_penalises_the_softmax_weights_in_the_paper_s_setting():
     network = Aarcnn(Blueprint(TABLE, 2, PAPER["topic"]))
     before = network.output.weight.detach().clone()
-    unlabelled = Lessons(inputs([1, 2]), torch.zeros(1, 1, 2), torch.zeros(1, 1))
+    many = Inputs(*(part.expand(64, -1) for part in inputs([1, 2])[:4]), *inputs([1])[4:])
+    unlabelled = Lessons(many, torch.zeros(64, 1, 2), torch.zeros(64, 1))
     Trainer(network, PAPER["topic"], seed=1).run_epoch(unlabelled)
-    close(network.output.weight, (before * (1 - 0.01 * 2 * 3)).tolist())
+    # Each of the two batches bears half of λ = 3.
+    close(network.output.weight, (before * (1 - 0.01 * 2 * 1.5) ** 2).tolist())
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("torch", reason="needs the train extra")
 
 import aspectlens
-from aspectlens import AspectlensError
+from aspectlens import AspectlensError, Opinion, Review
 from aspectlens.formats.labelled import read_labelled
 from aspectlens.training.papers.corpus import Labelled, make_corpus
 from aspectlens.training.papers.job import Order, train_folder
@@ -99,6 +99,17 @@ def test_a_fifth_of_the_sentences_is_kept_aside_whole(toy_file):
     assert Counter(bool(review.opinions) for review in corpus.dev) == {True: 32, False: 2}
 
 
+def test_topics_are_matched_in_any_letter_case_and_dev_must_share_some():
+    def labelled(name, *labels):
+        return Labelled(name, [Review("Text", [Opinion(topic=t, polarity=p) for t, p in labels])])
+
+    train = labelled("train", ("Food", "positive"), ("FOOD ", "negative"))
+    corpus = make_corpus(train, labelled("dev", ("food", "negative")), "topic")
+    assert (corpus.topics, corpus.count_known(corpus.dev)) == (("Food",), 1)
+    with pytest.raises(AspectlensError, match="dev: none of its labels"):
+        make_corpus(train, labelled("dev", ("wine", "negative"), ("food", "neutral")), "topic")
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -108,6 +119,7 @@ def test_a_fifth_of_the_sentences_is_kept_aside_whole(toy_file):
         (SENTENCE.format(""), "no opinion in it has both a target and a polarity"),
         ('<!DOCTYPE a [<!ENTITY b "c">]>' + SENTENCE.format("&b;"), "entities"),
         ("text,target,polarity\nGood food,food,pos\nBad,soup,neg\n", "row 3.*not in the text"),
+        ("text,target,polarity\nA,A,pos\nB,B,neg\nC,C,neu\n", "too few labels"),
         ("", "empty"),
     ],
 )
@@ -127,6 +139,7 @@ def test_bad_options_are_refused(order, tmp_path):
         (replace(order, vectors=tmp_path), tmp_path / "m", "no spaCy model"),
         (order, tmp_path, "no model folder"),
         (order, tmp_path / "notes.txt", "no model folder"),
+        (order, tmp_path / "notes.txt" / "m", "Cannot write"),
     ]:
         with pytest.raises(AspectlensError, match=message):
             train(wrong, output)

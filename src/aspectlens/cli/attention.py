@@ -16,7 +16,8 @@ from aspectlens.text.cleanup import is_blank
 from aspectlens.text.search import locate
 
 _LONGEST_TEXT = 5_000
-_MODEL_HELP = "A folder of lgajm, lam, gam or an aarcnn variant."
+_WITH_MAPS = "a folder of lgajm, lam, gam or an aarcnn variant"
+_MODEL_HELP = f"The model: {_WITH_MAPS}."
 _TARGET_HELP = "Words of the text, for lgajm, lam and gam. Repeat it to compare targets."
 
 
@@ -35,7 +36,7 @@ def attention(
         raise AspectlensError(f"--text must have words, and at most {_LONGEST_TEXT:,} characters.")
     model = load_model(model_folder)
     if not (isinstance(model, PaperModel) and has_maps(model)):
-        raise AspectlensError(f"The model {model.name} has no maps to draw. Give: {_MODEL_HELP}")
+        raise AspectlensError(f"The model {model.name} has no maps to draw. Give {_WITH_MAPS}.")
     if model.topics:
         if target:
             terminal.notify(f"{model.name} attends to topics, so --target has no effect.")

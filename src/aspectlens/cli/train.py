@@ -10,7 +10,7 @@ from aspectlens.cli.options import VECTORS_HELP
 
 _TRAIN_HELP = "Labelled reviews: records, a table, or a public set's file."
 _ARCHITECTURE_HELP = "lgajm, aarcnn, or one of their variants and baselines, such as td-lstm."
-_SETTING_HELP = "tuned: chosen on dev. paper: everything as printed."
+_SETTING_HELP = "tuned: chosen on dev. paper: as the paper prints it."
 _DEV_HELP = "Labelled reviews to choose the epoch on. [default: 20% of TRAIN]"
 _LARGEST_SEED = 2**32 - 1
 

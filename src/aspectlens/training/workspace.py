@@ -1,5 +1,6 @@
 """`DIR.partial`: where a run keeps its checkpoint, so that `DIR` changes only once it is done."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -57,6 +58,9 @@ def check_model_output(output: Path) -> None:
     is_model = (output / MANIFEST).is_file() and (output / GRAPH).is_file()
     if output.exists() and not is_model and (not output.is_dir() or any(output.iterdir())):
         raise AspectlensError(f"{output} exists, and is no model folder. Name a new folder.")
+    above = next(folder for folder in (*output.resolve().parents, Path()) if folder.exists())
+    if not (above.is_dir() and os.access(above, os.W_OK)):
+        raise AspectlensError(f"Cannot write {output}: {above} is no folder that you may write in.")
 
 
 @contextmanager

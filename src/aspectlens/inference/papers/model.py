@@ -17,7 +17,7 @@ from aspectlens.inference.tagging import softmax
 from aspectlens.records import Opinion, Review
 
 _DECIMALS = 3
-Outputs = dict[str, Floats]
+Arrays = dict[str, Floats]
 
 
 class PaperModel:
@@ -71,7 +71,7 @@ class PaperModel:
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
-    def ask(self, question: Question, topics: Sequence[TopicWords] = ()) -> Outputs:
+    def ask(self, question: Question, topics: Sequence[TopicWords] = ()) -> Arrays:
         """The graph's outputs. A model that detects has a row for each topic; others have one."""
         arrays = to_arrays([question], topics or [question.aspect], self._vocabulary)
         outputs = self._session.run(None, {name: arrays[name] for name in self._inputs})
@@ -96,7 +96,7 @@ class PaperModel:
         ]
 
     def _classified(
-        self, opinion: Opinion, passages: Passages, ask: Callable[[Question], Outputs]
+        self, opinion: Opinion, passages: Passages, ask: Callable[[Question], Arrays]
     ) -> Opinion:
         """Of several passages, the one that fits the topic best decides, or else their mean."""
         answers = list(map(ask, passages.questions(opinion, self.subject, self.language)))

@@ -49,6 +49,8 @@ class Passages:
             if subject == "target":
                 target = target or range(len(words))
             if subject == "topic" and opinion.topic:
+                # Gold evidence may choose the passage, but would give the answer away as a target.
+                target = target if opinion.target else range(0)
                 aspect = topic_words(opinion.topic, language)
             else:
                 named = words[target.start : target.stop] or words

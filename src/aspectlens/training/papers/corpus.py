@@ -42,6 +42,14 @@ class Corpus:
             counts.update(topic_words(name, self.language).together())
         return counts
 
+    def count_known(self, reviews: Sequence[Review]) -> int:
+        """The opinions whose polarity, and topic if that is the subject, training has."""
+        return sum(
+            opinion.polarity in self.labels and (not self.topics or opinion.topic in self.topics)
+            for review in reviews
+            for opinion in review.opinions
+        )
+
 
 def choose_subject(possible: Sequence[Subject], reviews: Sequence[Review]) -> Subject:
     """A model that can do both learns topics, unless some targets come without one."""
@@ -52,26 +60,32 @@ def choose_subject(possible: Sequence[Subject], reviews: Sequence[Review]) -> Su
 
 
 def make_corpus(train: Labelled, dev: Labelled | None, subject: Subject) -> Corpus:
-    usable = usable_reviews(train, subject)
-    if dev:
-        kept, aside = usable, usable_reviews(dev, subject)
-    else:
-        kept, aside = _split(usable)
-    labels = _labels(kept)
-    if len(labels) < 2:
-        everywhere = len(_labels(usable)) < 2
-        where = "it" if everywhere else "what is left after 20% is kept aside"
+    spellings: dict[str, str] = {}
+    kept = _spelt_alike(usable_reviews(train, subject), spellings)
+    if len(labels := _labels(kept)) < 2:
         raise AspectlensError(
-            f"{train.name}: {where} has {' and '.join(labels or ['no'])} opinions only. "
+            f"{train.name}: it has {labels[0]} opinions only. "
             "A model needs examples of at least two polarities: add more."
         )
+    if dev:
+        aside = _spelt_alike(usable_reviews(dev, subject), spellings)
+    else:
+        kept, aside = _split(kept)
     topics = tuple(sorted(_topics(kept))) if subject == "topic" else ()
     if len(topics) > MAX_TOPICS:
         raise AspectlensError(
             f"{train.name}: it has {len(topics):,} topics, and the limit is {MAX_TOPICS}. "
             "Merge some."
         )
-    return Corpus(subject, language_of([r.text for r in kept]), labels, topics, kept, aside)
+    language = language_of([review.text for review in kept])
+    corpus = Corpus(subject, language, _labels(kept), topics, kept, aside)
+    if len(corpus.labels) < 2 or not corpus.count_known(aside):
+        raise AspectlensError(
+            f"{dev.name}: none of its labels occurs in {train.name}. Give one that is like it."
+            if dev
+            else f"{train.name}: it has too few labels to keep 20% aside. Add more, or give --dev."
+        )
+    return corpus
 
 
 def usable_reviews(labelled: Labelled, subject: Subject) -> list[Review]:
@@ -89,6 +103,18 @@ def usable_reviews(labelled: Labelled, subject: Subject) -> list[Review]:
             "architecture learns from. Add them, or choose another architecture."
         )
     return reviews
+
+
+def _spelt_alike(reviews: list[Review], spellings: dict[str, str]) -> list[Review]:
+    """Topics that differ only in letter case or spacing take the first one's spelling."""
+
+    def respelt(opinion: Opinion) -> Opinion:
+        if not opinion.topic:
+            return opinion
+        key = "".join(opinion.topic.casefold().split())
+        return replace(opinion, topic=spellings.setdefault(key, opinion.topic))
+
+    return [replace(review, opinions=list(map(respelt, review.opinions))) for review in reviews]
 
 
 def _split(reviews: list[Review]) -> tuple[list[Review], list[Review]]:

@@ -87,14 +87,13 @@ def _read(name: str, notify: Notify) -> Labelled:
 
 
 def _plan(corpus: Corpus, given: list[Review]) -> str:
-    train, dev = (
-        sum(opinion.polarity in corpus.labels for review in part for opinion in review.opinions)
-        for part in (corpus.train, corpus.dev)
-    )
+    train, dev = map(corpus.count_known, (corpus.train, corpus.dev))
     plan = f"Learning from {train:,} opinions on {corpus.subject}s, and choosing on {dev:,} others."
     if left_out := sum(len(review.opinions) for review in given) - train - dev:
-        labels = ", ".join(corpus.labels)
-        plan += f" Left out: {left_out:,} without a {corpus.subject} or one of {labels}."
+        labels = "/".join(corpus.labels)
+        plan += (
+            f" {left_out:,} more lack a readable text, a {corpus.subject} to learn, or {labels}."
+        )
     return plan
 
 

@@ -1,5 +1,7 @@
 """Layers that the architectures share. None lets padding change a result."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
@@ -110,10 +112,13 @@ class BilinearAttention(nn.Module):
 
 
 class Trigrams(nn.Module):
-    """A convolution over each word and its two neighbours, with ReLU."""
+    """A convolution over each word and its two neighbours."""
 
-    def __init__(self, inputs: int, filters: int) -> None:
+    def __init__(
+        self, inputs: int, filters: int, activation: Callable[[Tensor], Tensor] = torch.relu
+    ) -> None:
         super().__init__()
+        self.activation = activation
         self.filters = nn.Linear(3 * inputs, filters)
 
     def forward(self, values: Tensor, mask: Tensor) -> Tensor:
@@ -121,7 +126,7 @@ class Trigrams(nn.Module):
         return self.over(before, values, after) * mask[..., None]
 
     def over(self, before: Tensor, values: Tensor, after: Tensor) -> Tensor:
-        return torch.relu(self.filters(torch.cat([before, values, after], -1)))
+        return self.activation(self.filters(torch.cat([before, values, after], -1)))
 
 
 def neighbours(values: Tensor) -> tuple[Tensor, Tensor]:

@@ -77,7 +77,9 @@ class Trainer:
         self.network.train()
         weights, means = list(self.network.parameters()), list(self._averaged.parameters())
         for step, batch in enumerate(train.shuffled_batches(self.setting.batch_size), 1):
-            penalty = self.setting.output_penalty * self.network.output.weight.square().sum()
+            # AARCNN's (11) has its penalty once for the whole set, so a batch bears its share.
+            strength = self.setting.output_penalty * len(batch) / len(train)
+            penalty = strength * self.network.output.weight.square().sum()
             torch.autograd.backward(loss(self.network(batch.inputs), batch) + penalty)
             self._optimizer.step()
             self._optimizer.zero_grad()

@@ -74,7 +74,8 @@ def _kept_vectors(path: Path, needed: Counter[str]) -> dict[str, Floats]:
     found: dict[str, Floats] = {}
     for word, vector in read_entries(path):
         form = word.lower()
-        if word == form if form in found else form in needed or len(found) < COMMON_WORDS:
+        is_wanted = form in found or form in needed or len(found) < COMMON_WORDS
+        if is_wanted and (word == form or form not in found):
             found[form] = vector()
     return found
 

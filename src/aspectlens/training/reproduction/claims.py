@@ -66,7 +66,7 @@ class Beats:
 
 @dataclass(frozen=True)
 class Costs:
-    """One model's training time over another's, on the restaurants, is within the range."""
+    """One model's time for an epoch over another's, on the restaurants, is within the range."""
 
     claim: str
     slower: str
@@ -76,13 +76,13 @@ class Costs:
 
     def judge(self, figures: Figures) -> Verdict:
         ratios = []
-        for measure in ("seconds", "seconds_per_epoch"):
+        for measure in ("seconds_per_epoch", "seconds"):
             times = [figures.values(m, "restaurants", measure) for m in (self.slower, self.faster)]
             if not all(map(sum, times)):
                 return Verdict(self.claim, UNTESTED, "Some of its runs are missing.")
             ratios.append(fmean(times[0]) / fmean(times[1]))
-        verdict = HELD if any(self.least <= ratio <= self.most for ratio in ratios) else FAILED
-        evidence = f"{ratios[0]:.1f} times for a whole run, and {ratios[1]:.1f} for an epoch."
+        verdict = HELD if self.least <= ratios[0] <= self.most else FAILED
+        evidence = f"{ratios[0]:.1f} times for an epoch ({ratios[1]:.1f} for a whole run)."
         return Verdict(self.claim, verdict, evidence)
 
 
@@ -117,11 +117,12 @@ _AARCNN_BASELINES = [entrant.name for entrant in AARCNN.baselines]
 _STARRED = ["td-lstm", "atae-lstm", "memnet", "ian", "ram", "pban"]
 _WITHOUT_POSITIONS = ["ian", "td-lstm", "atae-lstm"]
 _ONE_WAY = "aarcnn-one-way"
+_AS_PRINTED = "It does so in the paper's setting (against tuned baselines)"
 
 _CLAIMS: dict[str, list[Beats | Costs | Share]] = {
     "lgajm": [
         Beats("LGAJM beats every baseline", ["lgajm"], _LGAJM_BASELINES, _MACRO),
-        Beats("It does so in the paper's setting", ["lgajm (paper)"], _LGAJM_BASELINES, _MACRO),
+        Beats(_AS_PRINTED, ["lgajm (paper)"], _LGAJM_BASELINES, _MACRO),
         Beats(
             "It beats TD-LSTM, ATAE-LSTM, MemNet, IAN, RAM and PBAN at p < 0.05",
             ["lgajm"],
@@ -145,8 +146,10 @@ _CLAIMS: dict[str, list[Beats | Costs | Share]] = {
     ],
     "aarcnn": [
         Beats("AARCNN beats every baseline", ["aarcnn"], _AARCNN_BASELINES, _POSITIVE),
-        Beats("It does so with the printed read-out", ["aarcnn-printed"], _AARCNN_BASELINES),
-        Beats("It does so in the paper's setting", ["aarcnn (paper)"], _AARCNN_BASELINES),
+        Beats(
+            "It does so with the printed read-out", ["aarcnn-printed"], _AARCNN_BASELINES, _POSITIVE
+        ),
+        Beats(_AS_PRINTED, ["aarcnn (paper)"], _AARCNN_BASELINES, _POSITIVE),
         Beats("The plain LSTM is the worst", _AARCNN_BASELINES[1:], ["lstm"]),
         Beats("TD-LSTM beats the plain LSTM", ["td-lstm"], ["lstm"]),
         Beats("AT-LSTM and AT-CNN beat both", ["at-lstm", "at-cnn"], ["lstm", "td-lstm"]),

@@ -44,7 +44,7 @@ def as_markdown(figures: Figures) -> str:
             f"{material.name}, {part.test_counts.total():,} test opinions. {_plain(vectors)}",
             _comparison(figures, title, position),
             *_by_group(figures, title),
-            *_of_own_models(figures, title),
+            *_other_measures(figures, title),
         ]
     blocks += ["## Claims", _table(["The paper says", "Verdict", "Comparisons"], verdicts(figures))]
     return "\n\n".join(blocks) + "\n"
@@ -137,7 +137,7 @@ def _by_group(figures: Figures, title: str) -> Iterator[str]:
     yield _table(["", *(group.capitalize() for group in groups)], counts + scores)
 
 
-def _of_own_models(figures: Figures, title: str) -> Iterator[str]:
+def _other_measures(figures: Figures, title: str) -> Iterator[str]:
     runs = figures.parts[title].runs
     measures = [m for m in _TITLES if m not in _TESTED and any(m in run for run in runs.values())]
     models = [model for model in runs if model not in (ALWAYS_POSITIVE, BUNDLED)]

@@ -58,7 +58,7 @@ class Experiment:
         ledger = Ledger(output)
         every = [trial for group in trials.values() for trial in group]
         done = len(every) - len(ledger.missing(every))
-        notify(f"{len(every)} runs, of which {done} are done already. Using {cores} cores.")
+        notify(f"{len(every)} runs, of which {done} are done already; {cores} at a time.")
         for number, outcome in enumerate(ledger.complete(every, cores), done + 1):
             notify(
                 f"{number} of {len(every)}: {outcome.architecture} on {outcome.data_set}, seed "

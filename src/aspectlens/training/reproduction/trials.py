@@ -10,6 +10,7 @@ from aspectlens.inference.evaluation import evaluate
 from aspectlens.inference.papers.model import PaperModel
 from aspectlens.inference.papers.questions import Passages
 from aspectlens.records import Review
+from aspectlens.training.papers.architectures import ARCHITECTURES
 from aspectlens.training.papers.run import Run
 from aspectlens.training.papers.settings import Setting
 from aspectlens.training.reproduction.material import Material
@@ -26,9 +27,10 @@ class Trial:
 
     @property
     def key(self) -> str:
-        """Changes with anything that can change the result."""
+        """Changes with any input of the run, and with the release."""
         material = self.material
-        vectors = material.vectors and self.architecture != "svm" and material.vectors.digest
+        needs_vectors = ARCHITECTURES[self.architecture].needs_vectors
+        vectors = needs_vectors and material.vectors and material.vectors.digest
         parts = (__version__, material.digest, vectors, self.architecture, self.seed)
         return hashlib.sha256(repr((parts, asdict(self.setting))).encode()).hexdigest()[:16]
 

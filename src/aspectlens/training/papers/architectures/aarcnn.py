@@ -19,7 +19,9 @@ class CnnAttention(nn.Module):
         super().__init__()
         self.start = nn.Parameter(torch.zeros(width))
         self.end = nn.Parameter(torch.zeros(width))
-        self.convolution = layers.Trigrams(width, filters)
+        # The paper names no activation. With ReLU, the many absent topics can drive every filter
+        # below 0 for good, and nothing is detected any more.
+        self.convolution = layers.Trigrams(width, filters, nn.functional.softplus)
 
     def forward(self, h: Tensor, mask: Tensor) -> Tensor:
         before, after = layers.neighbours(h)
