@@ -92,6 +92,11 @@ def test_chinese_is_segmented_and_its_topics_are_glossed(order, tmp_path):
     assert analyzer.analyze("This is not a Chinese review at all").status == "other_language"
 
 
+def test_labels_may_have_a_column_of_comments_beside_their_text(tmp_path):
+    (tmp_path / "labels.csv").write_text("Text,target,polarity,comment\nGood food,food,pos,sure\n")
+    assert read_labelled(tmp_path / "labels.csv").reviews[0].text == "Good food"
+
+
 def test_a_fifth_of_the_sentences_is_kept_aside_whole(toy_file):
     reviews = read_labelled(toy_file).reviews
     corpus = make_corpus(Labelled("toy", reviews * 2), None, "target")

@@ -53,7 +53,7 @@ def _numbered(reviews: Iterable[Review]) -> Iterator[Review]:
 def _our_names(names: list[str]) -> dict[str, str]:
     """The file's spelling of each of the table's columns, mapped to ours."""
     ours = {found[0]: name for name in table.COLUMNS if (found := matching(name, names))}
-    text_names = list(filter(names_text, names))
+    text_names = matching("text", names) or list(filter(names_text, names))
     if "review_text" not in ours.values() and len(text_names) == 1:
         ours[text_names[0]] = "review_text"
     return ours

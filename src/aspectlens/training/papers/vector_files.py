@@ -29,6 +29,8 @@ def read_entries(path: Path) -> Iterator[Entry]:
     if path.is_dir():
         yield from _spacy_entries(path)
         return
+    if path.is_file() and not path.stat().st_size:
+        raise AspectlensError(f"{path}: it is empty. {_FIX}")
     with open_source(str(path)) as source, _unpacked(source) as file:
         yield from _text_entries(file, source)
 
