@@ -40,7 +40,7 @@ class Vectors:
 
     def notice(self) -> str:
         doubt = " Are they for another language?" if self.coverage < _DOUBTFUL_COVERAGE else ""
-        return f"{self.name} has vectors for {self.coverage:.1%} of the words.{doubt}"
+        return f"{self.name} has vectors for {self.coverage:.1%} of the training text.{doubt}"
 
 
 def load_vectors(paths: Iterable[Path], needed: Counter[str]) -> Vectors:

@@ -10,7 +10,7 @@ from aspectlens.training.reproduction.distances import FAR, NEAR, SPECIAL
 from aspectlens.training.reproduction.figures import SIGNIFICANCE, Figures
 from aspectlens.training.reproduction.studies import AARCNN, LGAJM
 
-HELD, WITHIN_NOISE, FAILED = "held", "held, but not significantly", "did not hold"
+HELD, WITHIN_NOISE, FAILED = "held", "held, partly within noise", "did not hold"
 UNTESTED = "not tested"
 
 
@@ -48,7 +48,9 @@ class Beats:
             measure = where[1].replace("_f1", " F1")
             place = f"{better} against {worse}, {where[0]}, {measure}"
             duels.append(
-                _Duel(fmean(ours) - fmean(theirs), p is not None and p < SIGNIFICANCE, place)
+                _Duel(
+                    round(fmean(ours) - fmean(theirs), 6), p is not None and p < SIGNIFICANCE, place
+                )
             )
         if self.significantly and figures.seeds < 2:
             return Verdict(self.claim, UNTESTED, "A t-test needs at least two seeds.")
@@ -59,7 +61,7 @@ class Beats:
         least = min(duels)
         evidence = (
             f"Ahead in {ahead} of {len(duels)}, significantly in {clear}. "
-            f"Least margin: {least.margin:+.1f} ({least.place})."
+            f"Least margin: {least.margin:+.2f} ({least.place})."
         )
         return Verdict(self.claim, verdict, evidence)
 
