@@ -30,7 +30,8 @@ def write_sets(folder, names, records, root, label):
     for name in names:
         (folder / name).mkdir(parents=True)
         for part in ("train", "test"):
-            (folder / name / f"{part}.xml").write_text(f"<{root}>{sentences}</{root}>")
+            content = f'<{root} id="{name}">{sentences}</{root}>'
+            (folder / name / f"{part}.xml").write_text(content)
 
 
 def test_a_study_is_run_written_and_continued(cli, tmp_path, toy_records, toy_vectors):

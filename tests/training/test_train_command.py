@@ -123,7 +123,7 @@ def test_topics_are_matched_in_any_letter_case_and_dev_must_share_some():
         (SENTENCE.format(TERM.format("positive", 5)), "positive opinions only"),
         (SENTENCE.format(""), "no opinion in it has both a target and a polarity"),
         ('<!DOCTYPE a [<!ENTITY b "c">]>' + SENTENCE.format("&b;"), "entities"),
-        ("text,target,polarity\nGood food,food,pos\nBad,soup,neg\n", "row 3.*not in the text"),
+        ("text,target,polarity\nGood food,food,pos\nBad,soup,neg\n", "line 3.*not in the text"),
         ("text,target,polarity\nA,A,pos\nB,B,neg\nC,C,neu\n", "too few labels"),
         ("", "empty"),
     ],

@@ -10,7 +10,7 @@ from aspectlens.inference.papers.attention import Panel
 
 # In pixels. The font is monospaced, so that a word's width is known without measuring it.
 _FONT, _CHARACTER, _ROW, _MARGIN, _PADDING = 13, 7.9, 24, 16, 10
-_LINE_WIDTH = 760
+_LINE_WIDTH = 900
 _LONGEST_TEXT = 90
 _LONGEST_WORD = 40
 # Blue and orange stay apart for the colour-blind, and black text is legible on each.
