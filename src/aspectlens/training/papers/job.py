@@ -90,10 +90,7 @@ def _plan(corpus: Corpus, given: list[Review]) -> str:
     train, dev = map(corpus.count_known, (corpus.train, corpus.dev))
     plan = f"Learning from {train:,} opinions on {corpus.subject}s, and choosing on {dev:,} others."
     if left_out := sum(len(review.opinions) for review in given) - train - dev:
-        labels = "/".join(corpus.labels)
-        plan += (
-            f" {left_out:,} more lack a readable text, a {corpus.subject} to learn, or {labels}."
-        )
+        plan += f" Not used: {left_out:,} that lack a text, or a {corpus.subject} and polarity to learn."
     return plan
 
 
