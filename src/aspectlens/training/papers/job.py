@@ -90,7 +90,7 @@ def _plan(corpus: Corpus, given: list[Review]) -> str:
     train, dev = map(corpus.count_known, (corpus.train, corpus.dev))
     plan = f"Learning from {train:,} opinions on {corpus.subject}s, and choosing on {dev:,} others."
     if left_out := sum(len(review.opinions) for review in given) - train - dev:
-        plan += f" Not used: {left_out:,} that lack a text, or a {corpus.subject} and polarity to learn."
+        plan += f" Not used: {left_out:,} with no usable text, {corpus.subject} or polarity."
     return plan
 
 
