@@ -31,6 +31,18 @@ CASES = [
 ]
 
 
+def judgement_first(review):
+    """The one-way AARCNN reads polarity at the topic's word, and knows nothing that follows it."""
+    if not review.opinions:
+        return review
+    (opinion,) = review.opinions
+    target = opinion.target
+    before = f"{review.text[: target.start]}{review.text.split()[-1].rstrip('.')} "
+    text = f"{before}{target.text} was home."
+    moved = Span.of(text, len(before), len(before) + len(target.text))
+    return replace(review, text=text, opinions=[replace(opinion, target=moved)])
+
+
 @pytest.fixture(
     scope="module",
     params=[(name, subject) for name, kind in ARCHITECTURES.items() for subject in kind.subjects],
@@ -38,7 +50,8 @@ CASES = [
 )
 def run(request, toy_file, toy_vectors):
     name, subject = request.param
-    corpus = make_corpus(Labelled("toy", read_labelled(toy_file).reviews), None, subject)
+    reviews = [judgement_first(review) for review in read_labelled(toy_file).reviews]
+    corpus = make_corpus(Labelled("toy", reviews), None, subject)
     run = Run(name, QUICK, 1, corpus, load_vectors([toy_vectors], corpus.word_counts()))
     for score in run.trainer.epochs(run.train, run.dev):
         if score.merit == 100 and score.loss < 0.3:
