@@ -58,8 +58,11 @@ def _score_model(
     gold: LabelledFile, folder: Path | None, mentions: bool
 ) -> tuple[list[Score], str]:
     model = load_model(folder)
-    if not isinstance(model, PaperModel):
+    if isinstance(model, PaperModel):
+        style = f"{model.subject}s"
+    else:
         mentions = mentions or evaluation.takes_mention_style(gold)
+        style = "mentions" if mentions else "judged"
     with terminal.messages.status(f"Analysing {terminal.counted(len(gold.reviews), 'review')}"):
         result = evaluation.evaluate(model, gold, mentions, usable_cores())
     if result.skipped:
@@ -70,9 +73,6 @@ def _score_model(
     opinions = (opinion for review in gold.reviews for opinion in review.opinions)
     if model.subject == "target" and not any(opinion.target for opinion in opinions):
         terminal.notify("The labels name no targets, so each got the polarity of its whole review.")
-    style = "mentions" if mentions else "judged"
-    if isinstance(model, PaperModel):
-        style = f"{model.subject}s"
     return result.scores, f"style:{style}|model:{model.name}@{model.digest[:_HASH_DIGITS]}"
 
 

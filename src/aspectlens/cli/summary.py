@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.table import Table
 
 from aspectlens.cli import terminal
-from aspectlens.records import MAX_REVIEW_CHARACTERS, POLARITIES, Review
+from aspectlens.records import MAX_REVIEW_CHARACTERS, POLARITIES, Opinion, Review
 from aspectlens.text.cleanup import FILLER, clean
 
 _TOP_TARGETS = 8
@@ -30,11 +30,9 @@ class Summary:
         self._polarities.update(opinion.polarity for opinion in review.opinions)
         # A review counts once for a target, however often it names it.
         for polarity, name in dict.fromkeys(
-            (opinion.polarity, _target_name(opinion.target.text) if opinion.target else topic)
-            for opinion in review.opinions
-            if opinion.polarity and ((topic := opinion.topic or "") or opinion.target)
+            (opinion.polarity, _name(opinion)) for opinion in review.opinions
         ):
-            if name not in _PRONOUNS:
+            if polarity and name is not None and name not in _PRONOUNS:
                 self._targets[polarity][name] += 1
 
     def print(self) -> None:
@@ -63,5 +61,8 @@ class Summary:
         return table
 
 
-def _target_name(words: str) -> str:
+def _name(opinion: Opinion) -> str | None:
+    if not opinion.target:
+        return opinion.topic or None
+    words = opinion.target.text
     return " ".join(clean(words).replace(FILLER, "").lower().split())[:_LONGEST_TARGET]
