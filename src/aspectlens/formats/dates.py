@@ -1,0 +1,103 @@
+"""A column of dates, however they are spelt, as the months that they fall in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from dateutil import parser
+
+DateOrder = Literal["dmy", "mdy"]
+
+_YEARS = range(1971, 2100)  # outside them, a date is a placeholder for none
+_STRAY_SHARE = 0.05
+_TIME = re.compile(
+    r"[T\s,]+(at\s+)?\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(Z|[+-][\d:]+)?", re.I
+)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年]\s?(\d\d?)(?:[-/.月]\s?(\d\d?))?(?!\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]\s?(\d\d?)[-/. ]\s?(\d{4}|\d\d)(?![\d/.-])")
+_MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+_MONTH_NAME = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_SPELT = re.compile(
+    rf"(?:\d{{4}}[ -]{_MONTH_NAME}[ -]\d\d?|{_MONTH_NAME}[ -]{_DAY}[ ,-]+(?:\d{{4}}|\d\d)"
+    rf"|(?:{_DAY}[ /-]?(?:of )?)?{_MONTH_NAME}[ ,/-]*(?:\d{{4}}|\d\d))(?!\d)",
+    re.I,
+)
+_SPREADSHEET_DAYS = range(30_000, 70_000)
+
+
+class Readings(NamedTuple):
+    """A cell's month if the day comes first, and if the month does. Months count from year 0."""
+
+    dmy: int | None = None
+    mdy: int | None = None
+
+
+def readings(cell: str) -> Readings:
+    # Without their times, even a million dates have few spellings.
+    return _readings(_TIME.sub(" ", cell[:100]).strip())
+
+
+def order_of(cells: Iterable[Readings]) -> DateOrder | None:
+    """None where the order matters and the column does not show it, or shows both."""
+    distinct = Counter(cells)
+    day_first = sum(n for cell, n in distinct.items() if cell.dmy and not cell.mdy)
+    month_first = sum(n for cell, n in distinct.items() if cell.mdy and not cell.dmy)
+    if min(day_first, month_first) < _STRAY_SHARE * max(day_first, month_first):
+        return "dmy" if day_first > month_first else "mdy"
+    return None if any(cell.dmy != cell.mdy for cell in distinct) else "dmy"
+
+
+def first_day(month: int) -> date:
+    return date(month // 12, month % 12 + 1, 1)
+
+
+@lru_cache(maxsize=20_000)
+def _readings(cell: str) -> Readings:
+    if parts := _YEAR_LAST.match(cell):
+        first, second, year = map(int, parts.groups())
+        year += 0 if len(parts[3]) == 4 else 2000 if year < 70 else 1900
+        return Readings(_month(year, second, first), _month(year, first, second))
+    try:
+        month = _unambiguous(cell)
+    except (ValueError, OverflowError):
+        month = None
+    return Readings(month, month)
+
+
+def _unambiguous(cell: str) -> int | None:
+    if re.fullmatch(r"\d{5,19}([.,]\d+)?", cell):
+        day = _numbered_day(int(re.split("[.,]", cell)[0]))
+    elif parts := _YEAR_FIRST.match(cell):
+        return _month(int(parts[1]), int(parts[2]), int(parts[3] or 1))
+    elif parts := _MONTH_AND_YEAR.fullmatch(cell):
+        return _month(int(parts[2]), int(parts[1]), 1)
+    elif parts := _SPELT.search(cell):
+        # A spreadsheet shows a month as "Mar-24". With no hyphen, "March 24" lacks its year.
+        spelt = re.sub(r"^([a-z]+)-(\d\d)$", r"1 \1 \2", parts[0], flags=re.I)
+        day = parser.parse(spelt, default=datetime(4, 1, 1), dayfirst=True)
+    else:
+        return None
+    return _month(day.year, day.month, day.day)
+
+
+def _numbered_day(number: int) -> datetime:
+    """A spreadsheet's count of days, YYYYMMDD, or Unix time in seconds or their fractions."""
+    if number in _SPREADSHEET_DAYS:
+        return datetime(1899, 12, 30) + timedelta(days=number)
+    if len(digits := str(number)) == 8:
+        return datetime.strptime(digits, "%Y%m%d")
+    while number >= 10**11:
+        number //= 1000
+    return datetime(1970, 1, 1) + timedelta(seconds=number)
+
+
+def _month(year: int, month: int, day: int) -> int | None:
+    try:
+        date(year, month, day)
+    except ValueError:
+        return None
+    return year * 12 + month - 1 if year in _YEARS else None
