@@ -1,4 +1,4 @@
-"""How many behaviour cases the bundled model passes. Cases that need topics are left out."""
+"""How many behaviour cases the bundled model passes."""
 
 import argparse
 import json
@@ -14,6 +14,8 @@ _EXTRA_WORDS = 2
 def meets(opinion: Opinion, expected: dict[str, Any]) -> bool:
     if opinion.polarity != expected["polarity"]:
         return False
+    if expected.get("topic") and opinion.topic != expected["topic"]:
+        return False
     if not (wanted := expected.get("target")):
         return True
     found = opinion.target
@@ -23,6 +25,8 @@ def meets(opinion: Opinion, expected: dict[str, Any]) -> bool:
 
 def passes(case: dict[str, Any], review: Review) -> bool:
     if case.get("no_polar_opinion") and any(o.polarity != "neutral" for o in review.opinions):
+        return False
+    if any(opinion.topic in case.get("absent_topics", []) for opinion in review.opinions):
         return False
     return all(
         any(meets(opinion, expected) for opinion in review.opinions)
@@ -34,12 +38,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path, help="behaviour.jsonl")
     lines = parser.parse_args().cases.read_text("utf-8").splitlines()
-    cases = [case for case in map(json.loads, lines) if not case.get("topics")]
-    reviews = aspectlens.load().pipe(case["text"] for case in cases)
-    failed = [case for case, review in zip(cases, reviews, strict=True) if not passes(case, review)]
-    for case in failed:
-        print(f"failed ({case['kind']}): {case['text'][:100]!r}")
-    print(f"{len(cases) - len(failed)} of {len(cases)} passed")
+    analyzer, cases = aspectlens.load(), list(map(json.loads, lines))
+    for title, with_topics in (("without topics", False), ("with topics", True)):
+        chosen = [case for case in cases if bool(case.get("topics")) == with_topics]
+        passed = 0
+        for case in chosen:
+            if passes(case, analyzer.analyze(case["text"], topics=case.get("topics"))):
+                passed += 1
+            else:
+                print(f"failed ({case['kind']}): {case['text'][:100]!r}")
+        print(f"{passed} of {len(chosen)} passed {title}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Stage 2: export the trained network, tune its decoding, score it, and write the model folder."""
+"""Stage 3: export the networks, tune their decoding, score them, and write the model folder."""
 
 import argparse
 from dataclasses import replace
@@ -9,16 +9,19 @@ import torch
 from aspectlens.cli.options import usable_cores
 from aspectlens.formats.labelled import read_labelled
 from aspectlens.inference.evaluation import evaluate, takes_mention_style
-from aspectlens.inference.folder import ModelFolder, write_folder
+from aspectlens.inference.folder import ModelFolder, TopicHead, write_folder
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.model import Model
-from aspectlens.training.export import to_onnx
-from aspectlens.training.network import load_pretrained
+from aspectlens.training.export import topics_to_onnx
+from aspectlens.training.topics.network import TopicNetwork
+from recipes import topic_tuning
 from recipes.pool import OWN_SOURCE, PUBLIC_SOURCES
-from recipes.train import CHECKPOINT, ENCODER, tokenizer_json
+from recipes.topic_pool import TOPIC_SOURCES
+from recipes.train import ENCODER, exported_graph, tokenizer_json
+from recipes.train_topics import TOPIC_CHECKPOINT, untouched_encoder
 from recipes.tuning import choose_temperature, choose_thresholds, dev_sets
 
-NAME = "default-en-1"
+NAME = "default-en-2"
 TEST_FILES = [
     "labelled/semeval14-restaurant/test.xml",
     "labelled/semeval14-laptop/test.xml",
@@ -31,13 +34,16 @@ TEST_FILES = [
     "never-train/dmaste-grocery/test.txt",
     "never-train/arts/restaurant.json",
     "never-train/arts/laptop.json",
+    "never-train/sentihood/test.json",
+    "never-train/shoes/test.txt",
 ]
 
 
 def exported() -> ModelFolder:
-    network = load_pretrained(ENCODER)
-    network.load_state_dict(torch.load(CHECKPOINT, weights_only=True)["network"])
-    return ModelFolder(NAME, to_onnx(network.eval()).SerializeToString(), tokenizer_json().encode())
+    network = TopicNetwork(untouched_encoder())
+    network.load_state_dict(torch.load(TOPIC_CHECKPOINT, weights_only=True)["network"])
+    topics = TopicHead(topics_to_onnx(network.eval()).SerializeToString(), network.settings())
+    return ModelFolder(NAME, exported_graph(), tokenizer_json().encode(), topics=topics)
 
 
 def scores_on_test_files(data: Path, model: Model) -> dict[str, dict[str, float]]:
@@ -62,11 +68,12 @@ def main() -> None:
     folder = replace(
         folder, thresholds=choose_thresholds(sets), temperature=choose_temperature(sets)
     )
+    folder = topic_tuning.tuned(arguments.data, folder)
     description = {
         "encoder": {"name": ENCODER, "terms": "Apache-2.0"},
         "training_data": [
             {"name": source.pattern, "credit": source.credit, "terms": source.terms}
-            for source in [*PUBLIC_SOURCES, OWN_SOURCE]
+            for source in [*PUBLIC_SOURCES, OWN_SOURCE, *TOPIC_SOURCES]
         ],
         "scores": scores_on_test_files(arguments.data, Model(folder)),
     }

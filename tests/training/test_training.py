@@ -60,7 +60,7 @@ def test_a_trained_network_finds_its_labels_after_export(groups, tokenizer, tmp_
     ids = groups[0][0][1].ids
     with torch.no_grad():
         exact = network(torch.tensor([ids]), torch.ones(1, len(ids)), torch.zeros(1, dtype=int))
-    for rounded, wanted in zip(Graph(graph).run([ids])[ids], exact, strict=True):
+    for rounded, wanted in zip(Graph(graph).run([ids])[ids][:2], exact, strict=True):
         assert np.linalg.norm(rounded - wanted[0].numpy()) < 0.05 * wanted.norm()
 
 

@@ -9,7 +9,9 @@ from typing import Any
 
 from aspectlens.errors import AspectlensError
 from aspectlens.formats.frames import frame_builder
+from aspectlens.formats.topics import Topic, TopicsArgument, as_topics, entries_of, parse_topic
 from aspectlens.inference.loading import load_model
+from aspectlens.inference.request import Request
 from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Opinion, Review, Span
 from aspectlens.text.search import locate
@@ -25,39 +27,66 @@ class Analyzer:
         self._model = load_model(self._path)
         self._workers = workers
 
-    def analyze(self, text: str | None, *, mentions: bool = False) -> Review:
-        """The opinions in one review. With `mentions`, every named feature, judged or not."""
-        return self._model.analyze([Review(_as_text(text), id="1")], mentions)[0]
+    def analyze(
+        self,
+        text: str | None,
+        *,
+        topics: TopicsArgument | None = None,
+        topic_threshold: float | None = None,
+        mentions: bool = False,
+    ) -> Review:
+        """The opinions in one review.
+
+        `topics` is a list of names, or of mappings as in a topic file; or that file; or a preset.
+        A lower `topic_threshold` finds more of them. `mentions` gives every named feature.
+        """
+        request = Request(as_topics(topics), topic_threshold, mentions)
+        return self._model.analyze([Review(_as_text(text), id="1")], request)[0]
 
     def pipe(
-        self, texts: Iterable[str | float | None], *, mentions: bool = False
+        self,
+        texts: Iterable[str | float | None],
+        *,
+        topics: TopicsArgument | None = None,
+        topic_threshold: float | None = None,
+        mentions: bool = False,
     ) -> Iterator[Review]:
         """A review for each text, lazily and in order. None and NaN have the status `empty`."""
         _require_several("texts", texts)
-        self._model.require_analysis(mentions)
+        request = Request(as_topics(topics), topic_threshold, mentions)
+        self._model.require_analysis(request)
         reviews = (Review(_as_text(text), id=str(row)) for row, text in enumerate(texts, 1))
-        return in_chunks(partial(self._model.analyze, mentions=mentions), reviews, self._workers)
+        return in_chunks(partial(self._model.analyze, request=request), reviews, self._workers)
 
     def classify(
-        self, text: str, *, targets: Iterable[str | Span] = (), topics: Iterable[str] = ()
+        self, text: str, *, targets: Iterable[str | Span] = (), topics: TopicsArgument = ()
     ) -> Review:
-        """An opinion for each target and then for each topic, in order.
+        """An opinion for each target and then for each topic, in order, repeats included.
 
         A target that is a string stands for its first place in the text.
         """
         _require_several("targets", targets)
-        _require_several("topics", topics)
         text = _as_text(text)
+        asked = [_as_topic(place, entry) for place, entry in entries_of(topics)]
         opinions = [Opinion(_as_span(text, target)) for target in targets]
-        opinions += [Opinion(topic=_as_topic(topic)) for topic in topics]
-        return self._model.classify([Review(text, opinions, id="1")])[0]
+        opinions += [Opinion(topic=topic.name) for topic in asked]
+        return self._model.classify([Review(text, opinions, id="1")], asked)[0]
 
-    def frame(self, column: Iterable[str | float | None], *, mentions: bool = False) -> Any:
+    def frame(
+        self,
+        column: Iterable[str | float | None],
+        *,
+        topics: TopicsArgument | None = None,
+        topic_threshold: float | None = None,
+        mentions: bool = False,
+    ) -> Any:
         """The table of opinions for a pandas or Polars column, as a frame of the same library.
 
         `review_id` counts the column's rows from 1. A pandas frame also has the column's index.
         """
-        return frame_builder(column)(self.pipe(column, mentions=mentions))
+        return frame_builder(column)(
+            self.pipe(column, topics=topics, topic_threshold=topic_threshold, mentions=mentions)
+        )
 
     def __reduce__(self) -> tuple[Callable[[], "Analyzer"], tuple[()]]:
         # The runtime's objects cannot be pickled, so another process loads the folder itself.
@@ -90,10 +119,10 @@ def _as_span(text: str, target: str | Span) -> Span:
     raise AspectlensError(f"A target must be a str or a Span, not {type(target).__name__}.")
 
 
-def _as_topic(topic: object) -> str:
-    if isinstance(topic, str) and topic.strip():
-        return str(topic)
-    raise AspectlensError(f"A topic must be a name, not {topic!r}.")
+def _as_topic(place: str, entry: object) -> Topic:
+    """Any name can be classified, even one that is too long or too odd to look for."""
+    is_name = isinstance(entry, str) and entry.strip()
+    return Topic(str(entry)) if is_name else parse_topic(place, entry)
 
 
 def _require_several(name: str, values: object) -> None:

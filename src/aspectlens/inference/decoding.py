@@ -7,22 +7,21 @@ import numpy as np
 
 from aspectlens.inference import heads
 from aspectlens.inference.folder import Thresholds
-from aspectlens.inference.graph import Floats
+from aspectlens.inference.graph import Floats, Outputs
 from aspectlens.inference.tagging import Tagged, softmax, tagged_spans
 from aspectlens.inference.windows import Window
 from aspectlens.records import POLARITIES, Opinion, Span
 
-_DECIMALS = 3
+DECIMALS = 3
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What the graph made of a window of `text`. `scores` and `links` have a row for each piece."""
+    """What the graph made of a window of `text`."""
 
     text: str
     window: Window
-    scores: Floats
-    links: Floats
+    outputs: Outputs
 
     def pieces(self, span: Tagged | None) -> list[int]:
         """No span stands for the sentence as a whole."""
@@ -30,7 +29,7 @@ class Reading:
         return first_pieces[span.start : span.stop] if span else [heads.WHOLE_SENTENCE]
 
     def spans(self, tagger: slice, threshold: float) -> list[Tagged]:
-        word_scores = self.scores[self.window.encoded.first_pieces, tagger]
+        word_scores = self.outputs.scores[self.window.encoded.first_pieces, tagger]
         return tagged_spans(word_scores, self.window.words, threshold)
 
     def targets(self, tagger: slice, threshold: float) -> list[Tagged]:
@@ -43,10 +42,10 @@ class Reading:
         ]
 
     def link(self, evidence: Tagged, target: Tagged | None) -> float:
-        return _sigmoid(self.links[self.pieces(evidence)][:, self.pieces(target)].mean())
+        return sigmoid(self.outputs.links[self.pieces(evidence)][:, self.pieces(target)].mean())
 
     def polarity_scores(self, span: Tagged | None, columns: slice) -> Floats:
-        mean: Floats = self.scores[self.pieces(span), columns].mean(0)
+        mean: Floats = self.outputs.scores[self.pieces(span), columns].mean(0)
         return mean
 
     def located(self, span: Tagged | None) -> Span | None:
@@ -94,7 +93,7 @@ class Decoder:
 
     def with_polarity(self, opinion: Opinion, scores: Floats) -> Opinion:
         shares = softmax(scores / np.float32(self.temperature))
-        confidence = round(float(shares.max()), _DECIMALS)
+        confidence = round(float(shares.max()), DECIMALS)
         polarity = POLARITIES[int(shares.argmax())]
         return replace(opinion, polarity=polarity, polarity_confidence=confidence)
 
@@ -108,13 +107,13 @@ class Decoder:
 
     def _wordless(self, reading: Reading) -> Iterator[Opinion]:
         """The opinion of a sentence that judges, though no words in it stand out."""
-        probability = _sigmoid(reading.scores[heads.WHOLE_SENTENCE, heads.IMPLICIT])
+        probability = sigmoid(reading.outputs.scores[heads.WHOLE_SENTENCE, heads.IMPLICIT])
         if probability > self.thresholds.implicit:
             scores = reading.polarity_scores(None, heads.TARGET_POLARITY)
             yield self._detected(Opinion(), probability, scores)
 
     def _detected(self, opinion: Opinion, probability: float, scores: Floats) -> Opinion:
-        detected = replace(opinion, detection_confidence=round(probability, _DECIMALS))
+        detected = replace(opinion, detection_confidence=round(probability, DECIMALS))
         return self.with_polarity(detected, scores)
 
 
@@ -122,5 +121,5 @@ def _apart(spans: list[Tagged], other: Tagged) -> list[Tagged]:
     return [span for span in spans if span.stop <= other.start or other.stop <= span.start]
 
 
-def _sigmoid(score: float | np.floating) -> float:
+def sigmoid(score: float | np.floating) -> float:
     return float(0.5 + 0.5 * np.tanh(float(score) / 2))

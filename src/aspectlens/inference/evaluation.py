@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from aspectlens.formats.labelled import LabelledFile
+from aspectlens.formats.topics import MAX_TOPICS, Topic
 from aspectlens.inference.loading import AnyModel
 from aspectlens.inference.model import Model
+from aspectlens.inference.request import Request
 from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Review
 from aspectlens.scoring import rules
@@ -28,19 +30,35 @@ def takes_mention_style(gold: LabelledFile) -> bool:
     return gold.family == "semeval14"
 
 
-def evaluate(model: AnyModel, gold: LabelledFile, mentions: bool, workers: int = 1) -> Evaluation:
-    """A model is scored only on what it can do."""
+def evaluate(
+    model: AnyModel,
+    gold: LabelledFile,
+    mentions: bool,
+    workers: int = 1,
+    topics: tuple[Topic, ...] = (),
+) -> Evaluation:
+    """A model is scored only on what it can do. With no `topics`, it gets the gold file's names."""
+
+    def analysed(request: Request) -> list[Review]:
+        return list(in_chunks(partial(model.analyze, request=request), gold.reviews, workers))
+
     if model.subject == "topic":
         gold = _topics_only(gold)
-    answers = list(in_chunks(model.classify, rules.polarity_questions(gold), workers))
-    scores = rules.polarity_scores(gold, answers)
-    if not isinstance(model, Model) and not model.topics:
-        return Evaluation(scores, 0, answers)
-    found = list(in_chunks(partial(model.analyze, mentions=mentions), gold.reviews, workers))
+    classify = partial(model.classify, topics=topics)
+    answers = list(in_chunks(classify, rules.polarity_questions(gold), workers))
+    scores, found = rules.polarity_scores(gold, answers), []
     if isinstance(model, Model):
+        # Topics add opinions of their own, so targets are scored on a run without them.
+        found = analysed(Request(mentions=mentions))
         scores += rules.extraction_scores(gold, found)
-    elif (detection := rules.topic_f1(gold, found)).count:
-        scores.append(detection)
+        if model.reads_topics and len(names := rules.topics_in(gold.reviews)) <= MAX_TOPICS:
+            topics = topics or tuple(map(Topic, names))
+        if topics:
+            scores += rules.topic_scores(gold, analysed(Request(topics, mentions=mentions)))
+    elif model.topics:
+        found = analysed(Request(topics, mentions=mentions))
+        if (detection := rules.topic_f1(gold, found)).count:
+            scores.append(detection)
     skipped = sum(review.status in ("too_long", "other_language") for review in found)
     return Evaluation(scores, skipped, answers)
 

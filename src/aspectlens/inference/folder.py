@@ -1,15 +1,15 @@
-"""The model folder of the one-pass model: its graph, its tokenizer and its thresholds."""
+"""The model folder of the one-pass model: its graphs, its tokenizer and its thresholds."""
 
 import hashlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from aspectlens.inference.manifest import GRAPH, verified, write_files
 from aspectlens.records import POLARITIES
 
 ARCHITECTURE = "one-pass"
-TOKENIZER = "tokenizer.json"
+TOKENIZER, TOPIC_GRAPH = "tokenizer.json", "topics.onnx"
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,28 @@ class Thresholds:
 
 
 @dataclass(frozen=True)
+class TopicSettings:
+    """The numbers that go with the topic graph. Those with no default are learnt, the rest chosen.
+
+    A description or examples raise a topic's fit with everything, which its `length` takes back.
+    """
+
+    description_weight: float
+    example_weight: float
+    rivalry: float
+    focus: float
+    threshold: float = 0.5
+    neutral_bias: float = 0.0
+    described_length: float = 1.0
+    exemplified_length: float = 1.0
+
+
+class TopicHead(NamedTuple):
+    graph: bytes
+    settings: TopicSettings
+
+
+@dataclass(frozen=True)
 class ModelFolder:
     """What a folder holds. `temperature` divides polarity scores, to calibrate their confidence."""
 
@@ -32,9 +54,13 @@ class ModelFolder:
     tokenizer: bytes
     thresholds: Thresholds = Thresholds()
     temperature: float = 1.0
+    topics: TopicHead | None = None
 
     def __post_init__(self) -> None:
-        shares = asdict(self.thresholds).values()
+        shares = [
+            *asdict(self.thresholds).values(),
+            self.topics.settings.threshold if self.topics else 0,
+        ]
         if not (self.temperature > 0 and all(0 <= share <= 1 for share in shares)):
             raise ValueError("the temperature must be above 0, and thresholds from 0 to 1")
 
@@ -44,27 +70,38 @@ class ModelFolder:
         digest.update(
             self.tokenizer + repr((self.name, self.thresholds, self.temperature)).encode()
         )
+        if self.topics:
+            digest.update(self.topics.graph + repr(self.topics.settings).encode())
         return digest.hexdigest()
 
 
 def parse_folder(path: Path, manifest: dict[str, Any]) -> ModelFolder:
+    topics = None
+    if "topic_head" in manifest:
+        numbers = {name: float(value) for name, value in manifest["topic_head"].items()}
+        topics = TopicHead(verified(path, TOPIC_GRAPH, manifest), TopicSettings(**numbers))
     return ModelFolder(
         str(manifest["name"]),
         verified(path, GRAPH, manifest),
         verified(path, TOKENIZER, manifest),
         Thresholds(**{head: float(value) for head, value in manifest["thresholds"].items()}),
         float(manifest["temperature"]),
+        topics,
     )
 
 
 def write_folder(path: Path, model: ModelFolder, description: dict[str, Any]) -> None:
-    manifest = {
+    manifest: dict[str, Any] = {
         "name": model.name,
         "architecture": ARCHITECTURE,
-        "capabilities": ["analyze", "mentions", "classify"],
+        "capabilities": ["analyze", "mentions", "classify", *(["topics"] if model.topics else [])],
         "language": "en",
         "labels": POLARITIES,
         "thresholds": asdict(model.thresholds),
         "temperature": model.temperature,
     }
-    write_files(path, manifest, {GRAPH: model.graph, TOKENIZER: model.tokenizer}, description)
+    files = {GRAPH: model.graph, TOKENIZER: model.tokenizer}
+    if model.topics:
+        manifest["topic_head"] = asdict(model.topics.settings)
+        files[TOPIC_GRAPH] = model.topics.graph
+    write_files(path, manifest, files, description)

@@ -18,3 +18,11 @@ WHOLE_SENTENCE = 0
 
 # The most pieces of a sentence that the encoder sees at once.
 MAX_PIECES = 128
+
+# The topic graph reads these outputs of the main one: an early layer's states, and the last's.
+TOPIC_INPUTS = ["early_states", "states"]
+# Its `topic_scores` have a row per piece. Salience is added to the piece's fit with every topic.
+SALIENCE = 0
+TOPIC_POLARITY = slice(1, 4)
+TOPIC_TARGET_POLARITY = slice(4, 7)
+TOPIC_SCORE_COLUMNS = 7

@@ -13,6 +13,12 @@ from aspectlens.inference.papers.model import PaperModel
 AnyModel = Model | PaperModel
 
 
+def load_bundled() -> Model:
+    model = load_model()
+    assert isinstance(model, Model)
+    return model
+
+
 def load_model(path: Path | None = None) -> AnyModel:
     path = path or BUNDLED
     start: Callable[[], AnyModel]

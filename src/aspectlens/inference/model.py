@@ -1,17 +1,27 @@
 """The one-pass model at work on a list of reviews."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from aspectlens.errors import AspectlensError
+from aspectlens.formats.topics import Topic
+from aspectlens.inference import heads
 from aspectlens.inference.decoding import Decoder, Reading
 from aspectlens.inference.folder import ModelFolder
-from aspectlens.inference.graph import Graph
+from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.request import NO_OPTIONS, Request
 from aspectlens.inference.status import status_of, within
+from aspectlens.inference.topic_decoding import TopicDecoder, polarity_of_given
+from aspectlens.inference.topic_vectors import TopicVectors, encode_phrase
 from aspectlens.inference.windows import windows
 from aspectlens.inference.word_scores import WordScores
-from aspectlens.records import Review, Status
+from aspectlens.records import Opinion, Review, Status
 from aspectlens.text.sentences import split_sentences
+
+_PHRASES_AT_ONCE = 2_000
 
 
 class Model:
@@ -22,37 +32,67 @@ class Model:
     def __init__(self, folder: ModelFolder) -> None:
         self.name = folder.name
         self.digest = folder.digest()
-        self._graph = Graph(folder.graph)
+        self.reads_topics = folder.topics is not None
+        self._graph = Graph(folder.graph, folder.topics.graph if folder.topics else None)
         self._encoder = PieceEncoder(folder.tokenizer.decode())
         self._decoder = Decoder(folder.thresholds, folder.temperature)
+        self._topics = folder.topics and TopicVectors(
+            self._graph, self._encoder, folder.topics.settings
+        )
 
-    def require_analysis(self, mentions: bool) -> None:
-        """It can do both styles."""
+    def require_analysis(self, request: Request) -> None:
+        """It encodes the topics too, so that the workers do not all set about it."""
+        if request.topics:
+            self._topic_vectors().matrix(request.topics)
 
-    def analyze(self, reviews: Sequence[Review], mentions: bool = False) -> list[Review]:
-        decode = self._decoder.mentions if mentions else self._decoder.judged
+    def analyze(self, reviews: Sequence[Review], request: Request = NO_OPTIONS) -> list[Review]:
+        decode = self._decoding(request)
+        topics = self._topic_vectors().matrix(request.topics) if request.topics else None
         results = []
-        for review, status, readings in self.read(reviews, check_language=True):
+        for review, status, readings in self.read(reviews, check_language=True, topics=topics):
             opinions = [opinion for reading in readings for opinion in decode(reading)]
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
-    def classify(self, reviews: Sequence[Review]) -> list[Review]:
-        """The same opinions with our polarities, or with none where the text cannot be read."""
+    def classify(self, reviews: Sequence[Review], topics: Sequence[Topic] = ()) -> list[Review]:
+        """The same opinions with our polarities, or with none where the text cannot be read.
+
+        `topics` may say more about the topics that the opinions name.
+        """
+        described = {topic.name: topic for topic in topics}
+        named = self.reads_topics and any(o.topic for review in reviews for o in review.opinions)
+        axes = self._graph.axes if named else None
         results = []
-        for review, status, readings in self.read(reviews, check_language=False):
-            scores = WordScores(readings)
-            opinions = [
-                self._decoder.with_polarity(opinion, scores.of(opinion))
-                if readings and within(review.text, opinion)
-                else replace(opinion, polarity=None, polarity_confidence=None)
-                for opinion in review.opinions
-            ]
+        for review, status, readings in self.read(reviews, check_language=False, topics=axes):
+            of_spans = WordScores(readings)
+            opinions = []
+            for opinion in review.opinions:
+                if not (readings and within(review.text, opinion)):
+                    opinions.append(replace(opinion, polarity=None, polarity_confidence=None))
+                    continue
+                if opinion.topic and self._topics:
+                    vector = self._topics.of(described.get(opinion.topic) or Topic(opinion.topic))
+                    scores = polarity_of_given(opinion, readings, vector, self._topics.settings)
+                else:
+                    scores = of_spans.of(opinion)
+                opinions.append(self._decoder.with_polarity(opinion, scores))
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
+    def phrase_fit(self, phrases: Sequence[str], topics: Sequence[Topic]) -> Floats:
+        """A logit for each phrase, read on its own, and each topic."""
+        vectors = self._topic_vectors().matrix(topics)
+        fit = np.empty((len(phrases), len(topics)), np.float32)
+        for start in range(0, len(phrases), _PHRASES_AT_ONCE):
+            some = [encode_phrase(p, self._encoder) for p in phrases[start:][:_PHRASES_AT_ONCE]]
+            outputs = self._graph.run((encoded.ids for encoded in some), vectors)
+            for row, (ids, words) in enumerate(some, start):
+                pieces = outputs[ids].fit + outputs[ids].topic_scores[:, heads.SALIENCE, None]
+                fit[row] = pieces[words].max(0, initial=-np.inf)
+        return fit
+
     def read(
-        self, reviews: Sequence[Review], check_language: bool
+        self, reviews: Sequence[Review], check_language: bool, topics: Floats | None = None
     ) -> Iterator[tuple[Review, Status, list[Reading]]]:
         """The graph's outputs for each review, before any decoding."""
         statuses = [status_of(review.text, "en" if check_language else None) for review in reviews]
@@ -64,9 +104,23 @@ class Model:
             ]
             for review, status in zip(reviews, statuses, strict=True)
         ]
-        outputs = self._graph.run(window.encoded.ids for part in review_windows for window in part)
+        inputs = (window.encoded.ids for part in review_windows for window in part)
+        outputs = self._graph.run(inputs, topics)
         for review, status, part in zip(reviews, statuses, review_windows, strict=True):
-            readings = [
-                Reading(review.text, window, *outputs[window.encoded.ids]) for window in part
-            ]
-            yield review, status, readings
+            yield review, status, [Reading(review.text, w, outputs[w.encoded.ids]) for w in part]
+
+    def _decoding(self, request: Request) -> Callable[[Reading], Iterator[Opinion]]:
+        decode = self._decoder.mentions if request.mentions else self._decoder.judged
+        if not request.topics:
+            return decode
+        settings, names = self._topic_vectors().settings, [topic.name for topic in request.topics]
+        threshold = request.threshold_or(settings.threshold)
+        decoder = TopicDecoder(self._decoder, settings, names, threshold)
+        return lambda reading: decoder.with_topics(reading, list(decode(reading)))
+
+    def _topic_vectors(self) -> TopicVectors:
+        if not self._topics:
+            raise AspectlensError(
+                f"The model {self.name} cannot find topics. Leave them out, or use the bundled one."
+            )
+        return self._topics

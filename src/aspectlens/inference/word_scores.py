@@ -16,8 +16,10 @@ class WordScores:
     def __init__(self, readings: list[Reading]) -> None:
         own = [(reading, i) for reading in readings for i in reading.window.own]
         self._words = [reading.window.words[i] for reading, i in own]
-        self._scores = np.array([r.scores[r.window.encoded.first_pieces[i]] for r, i in own])
-        self._sentence_scores = np.array([r.scores[heads.WHOLE_SENTENCE] for r, _ in own])
+        self._scores = np.array(
+            [r.outputs.scores[r.window.encoded.first_pieces[i]] for r, i in own]
+        )
+        self._sentence_scores = np.array([r.outputs.scores[heads.WHOLE_SENTENCE] for r, _ in own])
 
     def of(self, opinion: Opinion) -> Floats:
         """Polarity scores of the target, or else of the evidence, or else of the whole text."""

@@ -94,23 +94,30 @@ def extraction_scores(gold: LabelledFile, found: Sequence[Review]) -> list[Score
         pair = with_polarity(opinion)
         return (pair, _offsets(opinion.evidence)) if pair and opinion.evidence else None
 
-    def topic_target(opinion: Opinion) -> Hashable | None:
-        return (opinion.topic, _offsets(opinion.target)) if opinion.topic else None
-
     scores = [
         _f1("target_f1", gold, found, target),
         _f1("target_polarity_f1", gold, found, with_polarity),
         _f1("triplet_f1", gold, found, triplet),
     ]
-    if any(opinion.topic for review in found for opinion in review.opinions):
-        scores.append(topic_f1(gold, found))
-        if gold.family == "semeval16" and scores[0].count:
-            scores.append(_f1("topic_target_f1", gold, found, topic_target, keep_repeats=True))
+    return [score for score in scores if score.count]
+
+
+def topic_scores(gold: LabelledFile, found: Sequence[Review]) -> list[Score]:
+    def topic_target(opinion: Opinion) -> Hashable | None:
+        return (opinion.topic, _offsets(opinion.target)) if opinion.topic else None
+
+    scores = [topic_f1(gold, found)]
+    if gold.family == "semeval16" and any(o.target for r in gold.reviews for o in r.opinions):
+        scores.append(_f1("topic_target_f1", gold, found, topic_target, keep_repeats=True))
     return [score for score in scores if score.count]
 
 
 def topic_f1(gold: LabelledFile, found: Sequence[Review]) -> Score:
     return _f1("topic_f1", gold, found, lambda opinion: opinion.topic)
+
+
+def topics_in(reviews: Sequence[Review]) -> list[str]:
+    return sorted({o.topic for review in reviews for o in review.opinions if o.topic})
 
 
 def _classes(gold: LabelledFile) -> Sequence[str]:

@@ -39,21 +39,37 @@ class Example(NamedTuple):
 
 
 def sentence_examples(review: Review, supervision: Supervision) -> Iterator[Example]:
+    for words, placed in labelled_sentences(review):
+        labels = (_label(*opinion_and_spans, supervision) for opinion_and_spans in placed)
+        yield Example(words, list(dict.fromkeys(filter(None, labels))), supervision)
+
+
+def labelled_sentences(
+    review: Review,
+) -> Iterator[tuple[list[str], list[tuple[Opinion, range, range]]]]:
+    """Each sentence's words, and its opinions with the positions of their target and evidence."""
     sentences = list(split_sentences(review.text))
     spanless = any(not (opinion.target or opinion.evidence) for opinion in review.opinions)
     if spanless and len(sentences) > 1:
         # Nothing tells which sentence such an opinion is in, so they stay together.
         sentences = [[word for sentence in sentences for word in sentence]]
     for words in sentences:
-        labels = (_label(opinion, words, supervision) for opinion in review.opinions)
-        distinct = list(dict.fromkeys(filter(None, labels)))
-        yield Example([word.form for word in words], distinct, supervision)
+        placed = (
+            (opinion, _positions(opinion.target, words), _positions(opinion.evidence, words))
+            for opinion in review.opinions
+        )
+        here = [
+            (opinion, target, evidence)
+            for opinion, target, evidence in placed
+            if target or evidence or not (opinion.target or opinion.evidence)
+        ]
+        yield [word.form for word in words], here
 
 
-def _label(opinion: Opinion, words: list[Word], supervision: Supervision) -> Label | None:
-    target, evidence = _positions(opinion.target, words), _positions(opinion.evidence, words)
-    elsewhere = (opinion.target or opinion.evidence) and not (target or evidence)
-    if elsewhere or opinion.polarity is None:
+def _label(
+    opinion: Opinion, target: range, evidence: range, supervision: Supervision
+) -> Label | None:
+    if opinion.polarity is None:
         return None
     judged, mention = supervision.judged, supervision.mentions
     if judged and mention:

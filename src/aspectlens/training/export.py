@@ -1,4 +1,4 @@
-"""The trained network as an 8-bit ONNX graph.
+"""The trained networks as 8-bit ONNX graphs.
 
 The graph is written out, not traced, to control how it rounds:
 
@@ -6,8 +6,8 @@ The graph is written out, not traced, to control how it rounds:
   dynamic quantisation, would make a sentence's result depend on its neighbours.
 - Weights stay within 7 bits, so that x86 CPUs without VNNI cannot overflow their 16-bit sums.
 
-It takes `ids` of sentences of one length, unpadded, and gives `scores` and `links`. Its `states`
-are there for heads that are read outside the graph. Tensors keep PyTorch's parameter names.
+It takes `ids` of sentences of one length, unpadded, and gives `scores` and `links`. Its
+`early_states` and `states` feed the topic graph. Tensors keep PyTorch's parameter names.
 """
 
 from typing import Any
@@ -15,10 +15,12 @@ from typing import Any
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
+from transformers import BertConfig
 
 from aspectlens.inference import heads
 from aspectlens.training.network import LINK_WIDTH, OnePassNetwork
+from aspectlens.training.topics.network import TopicNetwork
 
 _RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 _WEIGHT_LEVELS = 63
@@ -28,8 +30,8 @@ _LEVELS = 127
 class _Graph:
     """Collects nodes and tensors. Values are passed around by name, as ONNX does."""
 
-    def __init__(self, network: OnePassNetwork) -> None:
-        self.config = network.encoder.config
+    def __init__(self, network: OnePassNetwork | TopicNetwork, config: BertConfig) -> None:
+        self.config = config
         self.parameters = {name: value.numpy() for name, value in network.state_dict().items()}
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: dict[str, TensorProto] = {}
@@ -50,33 +52,53 @@ class _Graph:
     def integers(self, *values: int) -> str:
         return self.tensor(f"integers{values}", np.array(values, np.int64))
 
+    def model(
+        self, name: str, inputs: list[ValueInfoProto], **widths: str | int
+    ) -> onnx.ModelProto:
+        """Each of the `widths` names an output."""
+        outputs = [_per_piece(output, width) for output, width in widths.items()]
+        return helper.make_model(
+            helper.make_graph(self.nodes, name, inputs, outputs, list(self.tensors.values())),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+            ir_version=8,
+        )
+
 
 def to_onnx(network: OnePassNetwork) -> onnx.ModelProto:
-    graph = _Graph(network)
+    graph = _Graph(network, network.encoder.config)
+    layers, width = graph.config.num_hidden_layers, graph.config.hidden_size
     length = graph.node("Shape", "ids", start=1)
     states = _embeddings(graph, length)
-    for layer in range(graph.config.num_hidden_layers):
+    for layer in range(layers):
+        if layer == layers // 4:
+            graph.node("Identity", states, name="early_states")
         states = _encoder_layer(graph, states, f"encoder.encoder.layer.{layer}")
     graph.node("Identity", states, name="states")
     _float_linear(graph, states, "scores")
     _links(graph, states, length, network.link_bias(heads.MAX_PIECES).detach().numpy())
+    ids = helper.make_tensor_value_info("ids", TensorProto.INT64, ["sentence", "piece"])
+    widths = dict.fromkeys(heads.TOPIC_INPUTS, width)
+    return graph.model("one-pass", [ids], scores=heads.SCORE_COLUMNS, links="piece", **widths)
 
-    shape: list[str | int] = ["sentence", "piece"]
-    widths: dict[str, str | int] = {
-        "scores": heads.SCORE_COLUMNS,
-        "links": "piece",
-        "states": graph.config.hidden_size,
-    }
-    inputs = [helper.make_tensor_value_info("ids", TensorProto.INT64, shape)]
-    outputs = [
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, [*shape, width])
-        for name, width in widths.items()
-    ]
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "one-pass", inputs, outputs, list(graph.tensors.values())),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
-        ir_version=8,
-    )
+
+def topics_to_onnx(network: TopicNetwork) -> onnx.ModelProto:
+    """It also takes `topics`, a column for each, and gives each piece's `fit` with them."""
+    graph = _Graph(network, network.config)
+    states = graph.node("Add", "early_states", _integer_linear(graph, "states", "mix"))
+    for layer in range(len(network.layers)):
+        states = _encoder_layer(graph, states, f"layers.{layer}")
+    _float_linear(graph, graph.node("Concat", states, "states", axis=-1), "topic_scores")
+    meanings = graph.node("LpNormalization", _integer_linear(graph, states, "meaning"), axis=-1)
+    scale = graph.tensor("fit_scale", network.fit_scale.detach().numpy())
+    graph.node("Mul", graph.node("MatMul", meanings, "topics"), scale, name="fit")
+    width = graph.config.hidden_size
+    inputs = [_per_piece(name, width) for name in heads.TOPIC_INPUTS]
+    inputs.append(helper.make_tensor_value_info("topics", TensorProto.FLOAT, [width, "topic"]))
+    return graph.model("topics", inputs, topic_scores=heads.TOPIC_SCORE_COLUMNS, fit="topic")
+
+
+def _per_piece(name: str, width: str | int) -> ValueInfoProto:
+    return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["sentence", "piece", width])
 
 
 def _embeddings(graph: _Graph, length: str) -> str:
@@ -113,8 +135,7 @@ def _encoder_layer(graph: _Graph, states: str, prefix: str) -> str:
 
 
 def _project_and_add(graph: _Graph, values: str, residual: str, prefix: str) -> str:
-    product = _integer_product(graph, _round_activations(graph, values), f"{prefix}.dense")
-    projected = graph.node("Add", product, graph.parameter(f"{prefix}.dense.bias"))
+    projected = _integer_linear(graph, values, f"{prefix}.dense")
     return _normalize(graph, graph.node("Add", projected, residual), prefix)
 
 
@@ -129,6 +150,11 @@ def _round_activations(graph: _Graph, values: str) -> tuple[str, str]:
     step = graph.tensor("step", np.float32(1 / _LEVELS))
     zero = graph.tensor("zero", np.uint8(128))
     return graph.node("QuantizeLinear", graph.node("Div", values, peaks), step, zero), peaks
+
+
+def _integer_linear(graph: _Graph, values: str, name: str) -> str:
+    product = _integer_product(graph, _round_activations(graph, values), name)
+    return graph.node("Add", product, graph.parameter(f"{name}.bias"))
 
 
 def _integer_product(graph: _Graph, rounded: tuple[str, str], name: str) -> str:

@@ -4,14 +4,19 @@ import logging
 import re
 import time
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import torch
+from torch import Tensor, nn
 
 from aspectlens.training.batches import EncodedExample, to_batch
 from aspectlens.training.loss import head_losses
 from aspectlens.training.network import OnePassNetwork
+
+Lesson = TypeVar("Lesson")
 
 _log = logging.getLogger(__name__)
 _STEPS_PER_CHECKPOINT = 200
@@ -32,36 +37,55 @@ def train(
     schedule: Schedule,
     checkpoint: Path,
 ) -> None:
-    """Take one step on each group, in order."""
-    optimizer = torch.optim.AdamW(_parameter_groups(network, schedule), fused=True)
+    def losses(group: list[EncodedExample]) -> dict[str, Tensor]:
+        batch = to_batch(group)
+        with mixed_precision():
+            scores, links = network(batch.ids, batch.mask, batch.dialect)
+        sums = head_losses(scores, links, batch)
+        return {name: loss / batch.mask.sum() for name, loss in sums.items()}
+
+    parameters = _parameter_groups(network, schedule)
+    take_steps(network, parameters, groups, losses, schedule.warm_up_share, checkpoint)
+
+
+def take_steps(
+    network: nn.Module,
+    parameter_groups: list[dict[str, object]],
+    lessons: Sequence[Lesson],
+    losses_on: Callable[[Lesson], dict[str, Tensor]],
+    warm_up_share: float,
+    checkpoint: Path,
+) -> None:
+    """One step on each lesson, in order. Each group of parameters has its `peak` rate."""
+    optimizer = torch.optim.AdamW(parameter_groups, fused=True)
     steps_done = _restore(checkpoint, network, optimizer) if checkpoint.exists() else 0
-    # Without the instructions, bfloat16 is emulated and slower than float32.
-    bfloat16 = torch.cpu._is_avx512_bf16_supported()
     network.train()
     recent: Counter[str] = Counter()
     started = time.monotonic()
-    for step, group in enumerate(groups[steps_done:], steps_done + 1):
+    for step, lesson in enumerate(lessons[steps_done:], steps_done + 1):
         torch.manual_seed(step)  # a continued run draws what an unbroken one would
-        progress = (step - 0.5) / len(groups)
+        progress = (step - 0.5) / len(lessons)
         for parameters in optimizer.param_groups:
-            parameters["lr"] = parameters["peak"] * _rate_share(progress, schedule.warm_up_share)
-        batch = to_batch(group)
-        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
-            scores, links = network(batch.ids, batch.mask, batch.dialect)
-        losses = head_losses(scores, links, batch)
-        torch.autograd.backward(torch.stack(list(losses.values())).sum() / batch.mask.sum())
+            parameters["lr"] = parameters["peak"] * _rate_share(progress, warm_up_share)
+        losses = losses_on(lesson)
+        torch.autograd.backward(torch.stack(list(losses.values())).sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
-        recent.update({name: loss.item() for name, loss in losses.items()}, sentences=len(group))
-        if step % _STEPS_PER_CHECKPOINT == 0 or step == len(groups):
+        recent.update({name: loss.item() for name, loss in losses.items()}, steps=1)
+        if step % _STEPS_PER_CHECKPOINT == 0 or step == len(lessons):
             _save(checkpoint, network, optimizer, step)
-            sentences = recent.pop("sentences")
-            means = " ".join(f"{name} {total / sentences:.3f}" for name, total in recent.items())
+            steps = recent.pop("steps")
+            means = " ".join(f"{name} {total / steps:.3f}" for name, total in recent.items())
             minutes = (time.monotonic() - started) / 60
-            _log.info("step %d of %d, %.1f min: %s", step, len(groups), minutes, means)
+            _log.info("step %d of %d, %.1f min: %s", step, len(lessons), minutes, means)
             recent.clear()
     network.eval()
+
+
+def mixed_precision() -> torch.autocast:
+    # Without the instructions, bfloat16 is emulated and slower than float32.
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
 def _rate_share(progress: float, warm_up_share: float) -> float:
@@ -86,14 +110,14 @@ def _parameter_groups(network: OnePassNetwork, schedule: Schedule) -> list[dict[
     ]
 
 
-def _save(path: Path, network: OnePassNetwork, optimizer: torch.optim.Optimizer, step: int) -> None:
+def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:
     unfinished = path.with_suffix(".partial")
     state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
     torch.save(state, unfinished)
     unfinished.replace(path)
 
 
-def _restore(path: Path, network: OnePassNetwork, optimizer: torch.optim.Optimizer) -> int:
+def _restore(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> int:
     state = torch.load(path, weights_only=True)
     network.load_state_dict(state["network"])
     optimizer.load_state_dict(state["optimizer"])

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from aspectlens.errors import AspectlensError
+from aspectlens.formats.topics import Topic
 from aspectlens.inference.graph import Floats, open_session
 from aspectlens.inference.papers.folder import PaperFolder
 from aspectlens.inference.papers.questions import Passages, Question, to_arrays
 from aspectlens.inference.papers.topic_words import TopicWords, topic_words
 from aspectlens.inference.papers.vocabulary import Vocabulary
+from aspectlens.inference.request import NO_OPTIONS, Request
 from aspectlens.inference.status import status_of, within
 from aspectlens.inference.tagging import softmax
 from aspectlens.records import Opinion, Review
@@ -27,6 +29,7 @@ class PaperModel:
         self.name = folder.name
         self.digest = folder.digest()
         self.subject = folder.subject
+        self.reads_topics = folder.subject == "topic"
         self.language = folder.language
         self.labels = folder.labels
         self.topics = {name: topic_words(name, folder.language) for name in folder.topics}
@@ -36,27 +39,34 @@ class PaperModel:
         self._inputs = [value.name for value in self._session.get_inputs()]
         self.output_names = [value.name for value in self._session.get_outputs()]
 
-    def require_analysis(self, mentions: bool) -> None:
+    def require_analysis(self, request: Request) -> None:
         if not self.topics:
             raise AspectlensError(
                 f"The model {self.name} only gives the polarity of a {self.subject} that you name. "
                 "Use it with classify, or analyse with the bundled model."
             )
-        if mentions:
+        if request.mentions:
             raise AspectlensError(f"The model {self.name} finds topics only. Leave out mentions.")
 
-    def analyze(self, reviews: Sequence[Review], mentions: bool = False) -> list[Review]:
-        self.require_analysis(mentions)
+    def analyze(self, reviews: Sequence[Review], request: Request = NO_OPTIONS) -> list[Review]:
+        """With no topics in the request, it looks for those that it was trained on."""
+        self.require_analysis(request)
+        asked = {topic.name: topic_words(topic.name, self.language) for topic in request.topics}
+        threshold = request.threshold_or(self.topic_threshold)
+        detect = partial(self._detected, topics=asked or self.topics, threshold=threshold)
         results = []
         for review in reviews:
             status = status_of(review.text, self.language)
             passages = Passages(review.text).forms if status == "ok" else []
-            opinions = [opinion for words in passages for opinion in self._detected(words)]
+            opinions = [opinion for words in passages for opinion in detect(words)]
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
-    def classify(self, reviews: Sequence[Review]) -> list[Review]:
-        """The same opinions with our polarities, or with none where the text cannot be read."""
+    def classify(self, reviews: Sequence[Review], topics: Sequence[Topic] = ()) -> list[Review]:
+        """The same opinions with our polarities, or with none where the text cannot be read.
+
+        It goes by a topic's name alone, so what else `topics` say of it is not used.
+        """
         results = []
         for review in reviews:
             status = status_of(review.text)
@@ -83,16 +93,18 @@ class PaperModel:
         polarity = self.labels[int(shares.argmax())]
         return replace(opinion, polarity=polarity, polarity_confidence=confidence)
 
-    def _detected(self, words: tuple[str, ...]) -> list[Opinion]:
-        topics = list(self.topics.values())
-        outputs = self.ask(Question(words, range(0), topics[0]), topics)
-        rows = zip(self.topics, probability(outputs["detection"]), outputs["polarity"], strict=True)
+    def _detected(
+        self, words: tuple[str, ...], topics: dict[str, TopicWords], threshold: float
+    ) -> list[Opinion]:
+        aspects = list(topics.values())
+        outputs = self.ask(Question(words, range(0), aspects[0]), aspects)
+        rows = zip(topics, probability(outputs["detection"]), outputs["polarity"], strict=True)
         return [
             self.with_polarity(
                 Opinion(topic=topic, detection_confidence=round(float(share), _DECIMALS)), scores
             )
             for topic, share, scores in rows
-            if share >= self.topic_threshold
+            if share >= threshold
         ]
 
     def _classified(

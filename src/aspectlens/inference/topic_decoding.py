@@ -1,0 +1,132 @@
+"""From how well each word fits each topic to opinions that have topics."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aspectlens.inference import heads
+from aspectlens.inference.decoding import DECIMALS, Decoder, Reading, sigmoid
+from aspectlens.inference.folder import TopicSettings
+from aspectlens.inference.graph import Floats
+from aspectlens.inference.tagging import Tagged, softmax
+from aspectlens.records import Opinion
+from aspectlens.text.sentences import words_touching
+
+# In logits below a topic's best word: how well an opinion must fit to take the topic as a last
+# resort, and how well the next word must fit to belong to the same phrase.
+_OPINION_REACH = 3.0
+_PHRASE_REACH = 1.5
+
+
+@dataclass(frozen=True)
+class TopicDecoder:
+    decoder: Decoder
+    settings: TopicSettings
+    names: Sequence[str]
+    threshold: float
+
+    def with_topics(self, reading: Reading, opinions: list[Opinion]) -> Iterator[Opinion]:
+        """Each opinion once for each topic that it fits, then one for each topic that is left."""
+        fit = word_fit(reading)
+        # The topics share out each word: one that fits another better counts for less.
+        rivalled = fit + self.settings.rivalry * np.log(softmax(fit) + np.float32(1e-30))
+        own = reading.window.own
+        peaks = rivalled[own.start : own.stop].max(0)
+        spoken_of = np.flatnonzero(0.5 + 0.5 * np.tanh(peaks / 2) > self.threshold).tolist()
+        if not spoken_of:
+            yield from opinions
+            return
+        spans = [_word_ranges(reading, opinion) for opinion in opinions]
+        takers = {t: self._takers(rivalled[:, t], peaks[t], spans) for t in spoken_of}
+        for position, opinion in enumerate(opinions):
+            taken = [topic for topic in spoken_of if position in takers[topic]]
+            # An opinion with no words of its own says nothing that the topics do not.
+            if not taken and spans[position]:
+                yield opinion
+            yield from (self._named(opinion, topic, peaks[topic]) for topic in taken)
+        for topic in spoken_of:
+            if not takers[topic]:
+                opinion = self._of_its_own(reading, fit[:, topic], is_judging=bool(opinions))
+                yield self._named(opinion, topic, peaks[topic])
+
+    def _takers(self, fit: Floats, peak: float, spans: list[list[range]]) -> list[int]:
+        """The opinions that fit the topic, or else the one that comes nearest."""
+        fits = {
+            position: sum(float(fit[span.start : span.stop].mean()) for span in both) / len(both)
+            for position, both in enumerate(spans)
+            if both
+        }
+        fitting = [position for position in fits if sigmoid(fits[position]) > self.threshold]
+        near = [position for position in fits if fits[position] > peak - _OPINION_REACH]
+        return fitting or sorted(near, key=fits.__getitem__)[-1:]
+
+    def _of_its_own(self, reading: Reading, fit: Floats, is_judging: bool) -> Opinion:
+        """The topic's best words are its target if they name a feature, and else its evidence."""
+        own, words = reading.window.own, reading.window.words
+        scores = topic_polarity(fit, word_scores(reading), self.settings)
+        if not is_judging:
+            scores = scores + np.array([0, self.settings.neutral_bias, 0], np.float32)
+        best = max(own, key=lambda i: (words[i].form[0].isalnum(), fit[i]))
+        features = reading.targets(heads.MENTION_TAGS, self.decoder.thresholds.mention)
+        if feature := next((span for span in features if span.start <= best < span.stop), None):
+            return self.decoder.with_polarity(Opinion(reading.located(feature)), scores)
+        belongs = [
+            i for i in own if fit[i] > fit[best] - _PHRASE_REACH and words[i].form[0].isalnum()
+        ]
+        start, stop = best, best + 1
+        while start - 1 in belongs:
+            start -= 1
+        while stop in belongs:
+            stop += 1
+        phrase = reading.located(Tagged(start, stop, 0))
+        return self.decoder.with_polarity(Opinion(evidence=phrase), scores)
+
+    def _named(self, opinion: Opinion, topic: int, peak: float) -> Opinion:
+        confidence = round(sigmoid(peak), DECIMALS)
+        return replace(opinion, topic=self.names[topic], detection_confidence=confidence)
+
+
+def word_scores(reading: Reading) -> Floats:
+    return reading.outputs.topic_scores[reading.window.encoded.first_pieces]
+
+
+def word_fit(reading: Reading) -> Floats:
+    """A logit for each word and topic."""
+    fit = reading.outputs.fit + reading.outputs.topic_scores[:, heads.SALIENCE, None]
+    return fit[reading.window.encoded.first_pieces]
+
+
+def topic_polarity(fit: Floats, scores: Floats, settings: TopicSettings) -> Floats:
+    """The topic attends to the words that fit it, and takes their polarity."""
+    attention = softmax(fit * np.float32(settings.focus))
+    attended: Floats = (attention[:, None] * scores[:, heads.TOPIC_POLARITY]).sum(0)
+    return attended
+
+
+def polarity_of_given(
+    opinion: Opinion, readings: list[Reading], vector: Floats, settings: TopicSettings
+) -> Floats:
+    """Polarity scores of a topic, in the sentence of its span if it has one.
+
+    The readings are along the graph's axes, so their `fit` is each piece's own vector.
+    """
+    if span := opinion.target or opinion.evidence:
+        ended = [r for r in readings if r.window.words[r.window.own[-1]].end > span.start]
+        readings = ended[:1] or readings[-1:]
+    scores = np.concatenate([word_scores(reading) for reading in readings])
+    fit = scores[:, heads.SALIENCE] + np.concatenate(
+        [
+            np.einsum("pw,w->p", r.outputs.fit, vector)[r.window.encoded.first_pieces]
+            for r in readings
+        ]
+    )
+    polarity = topic_polarity(fit, scores, settings)
+    for target in _word_ranges(readings[0], Opinion(opinion.target)):
+        polarity = polarity + scores[target, heads.TOPIC_TARGET_POLARITY].mean(0)
+    return polarity
+
+
+def _word_ranges(reading: Reading, opinion: Opinion) -> list[range]:
+    spans = filter(None, (opinion.target, opinion.evidence))
+    return list(filter(None, (words_touching(reading.window.words, s.start, s.end) for s in spans)))

@@ -1,0 +1,48 @@
+"""What the topic network learns from in one step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aspectlens.formats.topics import Topic
+from aspectlens.records import Polarity, Review
+from aspectlens.training.examples import labelled_sentences
+
+
+class TopicLabel(NamedTuple):
+    """An opinion by word positions. An empty range stands for no span."""
+
+    topic: str
+    polarity: Polarity | None
+    target: range
+    evidence: range
+
+
+class Sentence(NamedTuple):
+    """The word at `code` is a stand-in such as "DRIVER1", which says nothing of its letters."""
+
+    words: tuple[str, ...]
+    labels: tuple[TopicLabel, ...] = ()
+    code: int | None = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`topics` are keyed by the labels' names. A sentence lacks those that it has no label for.
+
+    The `strangers` are from elsewhere: a sentence is taken to lack only those that are unlike its
+    own topics. In a lesson that is not `complete`, that goes for its `topics` too.
+    """
+
+    sentences: Sequence[Sentence]
+    topics: dict[str, Topic]
+    strangers: Sequence[Topic] = ()
+    unlabelled: Sequence[Sentence] = ()
+    complete: bool = True
+    dialect: bool = False
+
+
+def topic_sentences(review: Review) -> Iterator[Sentence]:
+    for words, placed in labelled_sentences(review):
+        labels = (TopicLabel(o.topic, o.polarity, *spans) for o, *spans in placed if o.topic)
+        yield Sentence(tuple(words), tuple(dict.fromkeys(labels)))

@@ -1,0 +1,161 @@
+"""The topic network's losses, and its training."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from aspectlens.formats.topics import Topic
+from aspectlens.inference import heads
+from aspectlens.inference.pieces import Ids, PieceEncoder
+from aspectlens.inference.topic_vectors import encode_phrase, topic_parts
+from aspectlens.records import POLARITIES
+from aspectlens.training.topics.lessons import Lesson, Sentence
+from aspectlens.training.topics.network import TopicNetwork, TopicStates
+from aspectlens.training.topics.states import EARLY, LAST, UNTOUCHED, States
+from aspectlens.training.trainer import mixed_precision, take_steps
+
+_LAYER_RATE, _HEAD_RATE, _NUMBER_RATE = 6e-4, 1e-3, 3e-3
+_WARM_UP_SHARE = 0.05
+# Without this pull towards the untouched encoder, only the names that were trained on work.
+_ANCHOR_WEIGHT = 15
+_ALIKE = 0.45  # the cosine of two names, above which one may stand for the other
+_SHORT_PIECES = 6
+_TARGET_GIVEN_SHARE = 0.6
+_FAR_BELOW = -1e4
+
+
+class TopicTrainer:
+    def __init__(self, network: TopicNetwork, states: States, encoder: PieceEncoder) -> None:
+        self._network, self._states, self._encoder = network, states, encoder
+        self._encoded = cache(encoder.encode)
+        self._phrase_ids = cache(lambda text: encode_phrase(text, encoder).ids)
+
+    def train(self, lessons: Sequence[Lesson], checkpoint: Path) -> None:
+        self._prepare(lessons)
+        groups = defaultdict(list)
+        for name, parameter in self._network.named_parameters():
+            rate = _LAYER_RATE if name.startswith("layers.") else _HEAD_RATE
+            groups[rate if "." in name else _NUMBER_RATE].append(parameter)
+        parameters = [{"params": group, "peak": rate} for rate, group in groups.items()]
+        take_steps(self._network, parameters, lessons, self._losses, _WARM_UP_SHARE, checkpoint)
+
+    def _prepare(self, lessons: Sequence[Lesson]) -> None:
+        sentences = {s for lesson in lessons for s in (*lesson.sentences, *lesson.unlabelled)}
+        topics = {t for lesson in lessons for t in (*lesson.topics.values(), *lesson.strangers)}
+        inputs = {self._encoded(sentence.words).ids for sentence in sentences}
+        inputs |= {self._phrase_ids(text) for topic in topics for text, _, _ in topic_parts(topic)}
+        coded = (sentence for sentence in sentences if sentence.code is not None)
+        disguises = {self._encoded(s.words).ids: self._disguised(s) for s in coded}
+        self._states.add(sorted(inputs), disguises)
+
+    def _disguised(self, sentence: Sentence) -> Ids:
+        """With "x1" for its code, in as many pieces."""
+        ids, first_pieces = self._encoded(sentence.words)
+        start, stop = [*first_pieces, len(ids) - 1][sentence.code :][:2]
+        letter, *_, digit = self._encoder.pieces("x1")
+        return (*ids[:start], letter, *[digit] * (stop - start - 1), *ids[stop:])
+
+    def _read(self, inputs: list[Ids]) -> tuple[TopicStates, Tensor, Tensor]:
+        """The network's states, the untouched encoder's, and how far they have drifted apart."""
+        states, mask = self._states.padded(inputs)
+        with mixed_precision():
+            read = self._network(states[:, :, EARLY], states[:, :, LAST], mask)
+        read = read._replace(meanings=read.meanings * mask[..., None])
+        untouched = functional.normalize(states[:, :, UNTOUCHED].float(), dim=-1)
+        return read, untouched, 1 - (read.meanings * untouched).sum() / mask.sum()
+
+    def _vectors(self, topics: list[Topic]) -> tuple[Tensor, Tensor, Tensor]:
+        """Each topic's vector, which topics are alike by name, and the drift."""
+        parts = [topic_parts(topic) for topic in topics]
+        inputs = sorted({self._phrase_ids(text) for p in parts for text, _, _ in p}, key=len)
+        short = sum(len(ids) <= _SHORT_PIECES for ids in inputs)  # read apart, to save padding
+        readings = [self._read(some) for some in (inputs[:short], inputs[short:]) if some]
+        ours = functional.normalize(torch.cat([read.meanings.sum(1) for read, _, _ in readings]))
+        plain = functional.normalize(torch.cat([untouched.sum(1) for _, untouched, _ in readings]))
+        shares = torch.zeros(3, len(topics), len(inputs))
+        for row, texts in enumerate(parts):
+            for text, kind, share in texts:
+                shares[kind, row, inputs.index(self._phrase_ids(text))] += share
+        weights = shares[0] + (self._network.part_weights[:, None, None] * shares[1:]).sum(0)
+        names = shares[0] @ plain
+        drift = torch.stack([drift for _, _, drift in readings]).mean()
+        return functional.normalize(weights @ ours), names @ names.T > _ALIKE, drift
+
+    def _losses(self, lesson: Lesson) -> dict[str, Tensor]:
+        vectors, alike, name_drift = self._vectors([*lesson.topics.values(), *lesson.strangers])
+        encoded = [self._encoded(s.words) for s in (*lesson.sentences, *lesson.unlabelled)]
+        read, _, drift = self._read([ids for ids, _ in encoded])
+        losses = {"anchor": _ANCHOR_WEIGHT * (drift + name_drift / 2)}
+        if count := len(lesson.sentences):
+            first_pieces = [torch.tensor(pieces) for _, pieces in encoded[:count]]
+            pieces = torch.nn.utils.rnn.pad_sequence(first_pieces, batch_first=True)
+            words = TopicStates(*(part[torch.arange(count)[:, None], pieces] for part in read))
+            fit = self._network.fit(words, vectors)
+            sums = _detection_losses(lesson, self._network.rivalled(fit), pieces > 0, alike)
+            sums["polarity"] = _polarity_loss(lesson, fit, words.scores, pieces > 0, self._network)
+            losses |= {name: loss / count for name, loss in sums.items()}
+        return losses
+
+
+def _detection_losses(
+    lesson: Lesson, fit: Tensor, mask: Tensor, alike: Tensor
+) -> dict[str, Tensor]:
+    """A sentence fits a topic as its best word does, and an opinion as its words do on average."""
+    columns = {name: column for column, name in enumerate(lesson.topics)}
+    present = torch.zeros(len(fit), fit.shape[-1])
+    opinions = defaultdict(list)
+    for row, sentence in enumerate(lesson.sentences):
+        for label in sentence.labels:
+            if label.topic in columns:
+                present[row, columns[label.topic]] = 1
+                if label.target or label.evidence:
+                    opinions[row, label.target, label.evidence].append(columns[label.topic])
+    known = (present > 0) | (present @ alike.float() == 0)
+    known[:, : len(columns)] |= lesson.complete
+    weights, wanted = (
+        torch.zeros(len(opinions), fit.shape[1]),
+        torch.zeros(len(opinions), len(alike)),
+    )
+    for number, ((_, *spans), topics) in enumerate(opinions.items()):
+        wanted[number, topics] = 1
+        for span in filter(None, spans):
+            weights[number, span.start : span.stop] += 1 / len(span)
+    rows = [row for row, _, _ in opinions]
+    of_opinions = (functional.normalize(weights, p=1)[..., None] * fit[rows]).sum(1)
+    of_sentences = fit.masked_fill(~mask[..., None], _FAR_BELOW).amax(1)
+    binary = functional.binary_cross_entropy_with_logits
+    return {
+        "sentence": binary(of_sentences, present, known.float(), reduction="sum"),
+        "opinion": binary(of_opinions, wanted, known[rows].float(), reduction="sum"),
+    }
+
+
+def _polarity_loss(
+    lesson: Lesson, fit: Tensor, scores: Tensor, mask: Tensor, network: TopicNetwork
+) -> Tensor:
+    columns = {name: column for column, name in enumerate(lesson.topics)}
+    labels = [
+        (row, label)
+        for row, sentence in enumerate(lesson.sentences)
+        for label in sentence.labels
+        if label.topic in columns and label.polarity in POLARITIES
+    ]
+    rows = [row for row, _ in labels]
+    topic_fit = fit[rows, :, [columns[label.topic] for _, label in labels]]
+    attention = (topic_fit * network.focus).masked_fill(~mask[rows], _FAR_BELOW).softmax(-1)
+    targets = torch.zeros_like(attention)
+    for number, (_, label) in enumerate(labels):
+        if label.target and torch.rand(()) < _TARGET_GIVEN_SHARE:
+            targets[number, label.target.start : label.target.stop] = 1 / len(label.target)
+    polarity = (attention[..., None] * scores[rows, :, heads.TOPIC_POLARITY]).sum(1)
+    polarity += (targets[..., None] * scores[rows, :, heads.TOPIC_TARGET_POLARITY]).sum(1)
+    polarity += 3 * network.dialect * lesson.dialect
+    wanted = torch.tensor(
+        [POLARITIES.index(label.polarity) for _, label in labels], dtype=torch.long
+    )
+    return functional.cross_entropy(polarity, wanted, reduction="sum", label_smoothing=0.03) / 2

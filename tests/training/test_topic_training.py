@@ -1,0 +1,59 @@
+import pytest
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+transformers = pytest.importorskip("transformers", reason="needs the train extra")
+
+from aspectlens.formats.labelled.tuples import parse_line
+from aspectlens.formats.topics import Topic
+from aspectlens.inference.folder import ModelFolder, TopicHead
+from aspectlens.inference.model import Model
+from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.request import Request
+from aspectlens.training.export import to_onnx, topics_to_onnx
+from aspectlens.training.network import OnePassNetwork
+from aspectlens.training.topics.lessons import Lesson, topic_sentences
+from aspectlens.training.topics.network import TopicNetwork
+from aspectlens.training.topics.states import States
+from aspectlens.training.topics.trainer import TopicTrainer
+from recipes.schemes import read_schemes
+
+REVIEWS = [
+    parse_line("good food####[['food', 'food', 'positive', 'good']]"),
+    parse_line("bad wine####[['wine', 'wine', 'negative', 'bad']]"),
+    parse_line("the but was####[]"),
+]
+TOPICS = {name: Topic(name) for name in ("food", "wine")}
+
+
+def trained_folder(tokenizer, folder):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": 128}
+    config = transformers.BertConfig(
+        vocab_size=16, num_hidden_layers=2, num_attention_heads=2, **sizes
+    )
+    ours, untouched, start = (transformers.BertModel(config, False).eval() for _ in range(3))
+    untouched.load_state_dict(ours.state_dict())
+    graph = to_onnx(OnePassNetwork(ours)).SerializeToString()
+    network = TopicNetwork(start)
+    lesson = Lesson([sentence for r in REVIEWS for sentence in topic_sentences(r)], TOPICS)
+    trainer = TopicTrainer(network, States(graph, untouched, folder), PieceEncoder(tokenizer))
+    trainer.train([lesson] * 150, folder / "checkpoint")
+    head = TopicHead(topics_to_onnx(network).SerializeToString(), network.settings())
+    return ModelFolder("tiny-topics", graph, tokenizer.encode(), topics=head)
+
+
+def test_a_trained_topic_network_finds_its_labels_after_export(fixtures, tmp_path):
+    tokenizer = (fixtures / "format-1" / "model" / "tokenizer.json").read_text()
+    model = Model(trained_folder(tokenizer, tmp_path))
+    found = model.analyze(REVIEWS, Request(tuple(TOPICS.values())))
+    topics = [{opinion.topic for opinion in review.opinions} - {None} for review in found]
+    assert topics == [{"food"}, {"wine"}, set()]
+    polarities = [o.polarity for review in model.classify(REVIEWS) for o in review.opinions]
+    assert polarities == ["positive", "negative"]
+
+
+def test_schemes_use_their_own_topics_and_some_are_left_out():
+    trained, left_out = read_schemes()
+    assert left_out and not any(scheme in trained for scheme in left_out)
+    for scheme in trained + left_out:
+        assert {o.topic for r in scheme.reviews for o in r.opinions} == set(scheme.topics)
