@@ -4,7 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/aspectlens analyze examples/made-up-reviews.csv -o opinions.xlsx
+	$(BIN)/aspectlens analyze examples/made-up-reviews.csv -o opinions.xlsx \
+		--by product --report report.html
 
 test: .venv/installed-dev
 	$(BIN)/pytest

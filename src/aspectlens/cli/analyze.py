@@ -8,86 +8,120 @@ from typing import Annotated
 import typer
 
 from aspectlens import __version__
-from aspectlens.cli import terminal
+from aspectlens.cli import options, terminal
 from aspectlens.cli.job import Job
-from aspectlens.cli.options import OUTPUT_HELP, MentionsOption, ModelOption, usable_cores
+from aspectlens.cli.report import REPORT_SUFFIXES, write_report
 from aspectlens.cli.review_view import print_review
+from aspectlens.cli.summary import Summary
 from aspectlens.errors import AspectlensError
 from aspectlens.formats.reading.reviews import Selection, open_reviews
-from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
-from aspectlens.formats.writing.journal import check_output
+from aspectlens.formats.reading.source import STANDARD_STREAM, Source, open_source
+from aspectlens.formats.topics import as_topics
+from aspectlens.formats.writing.destination import check_output
 from aspectlens.inference.loading import load_model
+from aspectlens.inference.request import Request
 from aspectlens.records import Review
+from aspectlens.report.columns import Columns, find_columns
+from aspectlens.report.corpus import Collector
 
-_INPUT_HELP = (
-    "CSV, TSV, XLSX, JSON, JSON Lines, Parquet or text (a review a line), also gzipped; "
-    "- is standard input."
+_OUTPUT_HELP = f"{options.OUTPUT_HELP} [default: NAME.opinions.csv]"
+_THRESHOLD_HELP = (
+    "From 0 to 1; lower finds more topics, and more wrong ones. [default: the model's]"
 )
-_OUTPUT_HELP = f"{OUTPUT_HELP} [default: NAME.opinions.csv]"
-_COLUMN_HELP = "The column of reviews. Repeat it to join several. [default: found for you]"
+_REPORT_HELP = "Also write a report: an .html page or an .xlsx workbook."
 
 
 def analyze(
-    input_name: Annotated[str | None, typer.Argument(metavar="INPUT", help=_INPUT_HELP)] = None,
+    input_name: Annotated[
+        str | None, typer.Argument(metavar="INPUT", help=options.INPUT_HELP)
+    ] = None,
     output: Annotated[
         str | None, typer.Option("-o", "--output", metavar="OUT", help=_OUTPUT_HELP)
     ] = None,
     text: Annotated[str | None, typer.Option(help="One review to show, instead of INPUT.")] = None,
-    text_column: Annotated[list[str] | None, typer.Option(metavar="C", help=_COLUMN_HELP)] = None,
+    text_column: options.TextColumnOption = None,
     id_column: Annotated[
         str | None, typer.Option(metavar="C", help="The column of ids. [default: row numbers]")
     ] = None,
-    sheet: Annotated[
-        str | None, typer.Option(metavar="S", help="A sheet's name or number.")
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="E", help="Such as cp1252. [default: found for you]")
-    ] = None,
+    sheet: options.SheetOption = None,
+    encoding: options.EncodingOption = None,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Read only the first N reviews.")
     ] = None,
-    mentions: MentionsOption = False,
-    model_folder: ModelOption = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Threads to use. [default: all cores]")
+    topics: options.TopicsOption = None,
+    topic: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A topic to look for. Repeat it.")
     ] = None,
+    topic_threshold: Annotated[
+        float | None, typer.Option(metavar="P", help=_THRESHOLD_HELP)
+    ] = None,
+    mentions: options.MentionsOption = False,
+    model_folder: options.ModelOption = None,
+    workers: options.WorkersOption = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue a stopped run.")] = False,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help=_REPORT_HELP)] = None,
+    date_column: options.DateColumnOption = None,
+    date_order: options.DateOrderOption = None,
+    rating_column: options.RatingColumnOption = None,
+    by: options.ByOption = None,
 ) -> None:
     """Find every opinion in a file of reviews."""
-    if input_name is None or text is not None:
-        if input_name is not None or text is None:
-            raise AspectlensError('Give either a file of reviews or --text "One review".')
-        _analyze_text(text, output, mentions, model_folder)
+    if (input_name is None) == (text is None):
+        raise AspectlensError('Give either a file of reviews or --text "One review".')
+    request = Request(as_topics(topics, topic or ()), topic_threshold, mentions)
+    columns = Columns(date_column, rating_column, by, date_order)
+    if report is None and columns != Columns():
+        raise AspectlensError("Dates, ratings and --by are for a report. Add --report report.html.")
+    if input_name is None:
+        if report:
+            raise AspectlensError("A report needs a file of reviews. Give one instead of --text.")
+        _analyze_text(text or "", output, request, model_folder)
         return
     output = _default_output(input_name) if output is None else output
     with open_source(input_name, encoding) as source:
-        if output != STANDARD_STREAM:
-            check_output(Path(output), source)
+        _check_outputs(output, report, source)
         selection = Selection(tuple(text_column or ()), id_column, sheet, limit)
         reviews = open_reviews(source, selection, terminal.notify)
+        names = [topic.name for topic in request.topics]
+        collector = report and Collector(find_columns(reviews, columns), names)
         model = load_model(model_folder)
-        model.require_analysis(mentions)
+        model.require_analysis(request)
         identity = {
             "input": source.digest(),
             "choice of options": [asdict(selection), encoding, mentions],
+            "choice of topics": [list(map(asdict, request.topics)), topic_threshold],
             "model": model.digest,
             "version of aspectlens": __version__,
         }
-        work = partial(model.analyze, mentions=mentions)
-        Job(reviews, work, workers or usable_cores(), identity).run(output, resume)
+        work = partial(model.analyze, request=request)
+        job = Job(reviews, work, workers or options.usable_cores(), identity, Summary(bool(names)))
+        if collector:
+            job.on_result = collector.add
+        job.run(output, resume)
+    if report and collector:
+        write_report(collector.finish(), report, source.name)
 
 
-def _analyze_text(text: str, output: str | None, mentions: bool, model_folder: Path | None) -> None:
+def _check_outputs(output: str, report: Path | None, source: Source) -> None:
+    if output != STANDARD_STREAM:
+        check_output(Path(output), source)
+    if report:
+        check_output(report, source, REPORT_SUFFIXES)
+        if report.resolve() == Path(output).resolve():
+            raise AspectlensError(f"-o and --report are both {report}. Give each its own name.")
+
+
+def _analyze_text(text: str, output: str | None, request: Request, folder: Path | None) -> None:
     if output is not None and output != STANDARD_STREAM:
         check_output(Path(output))
-    model = load_model(model_folder)
-    model.require_analysis(mentions)
-    work = partial(model.analyze, mentions=mentions)
+    model = load_model(folder)
+    model.require_analysis(request)
+    work = partial(model.analyze, request=request)
     reviews = [Review(text, id="1")]
     if output is None:
         print_review(work(reviews)[0])
     else:
-        Job(reviews, work, workers=1).run(output)
+        Job(reviews, work, workers=1, summary=Summary(bool(request.topics))).run(output)
 
 
 def _default_output(input_name: str) -> str:

@@ -14,7 +14,9 @@ from aspectlens.cli.attention import attention
 from aspectlens.cli.classify import classify
 from aspectlens.cli.datasets import datasets
 from aspectlens.cli.evaluate import evaluate
+from aspectlens.cli.report import report
 from aspectlens.cli.reproduce import reproduce
+from aspectlens.cli.topics import topics
 from aspectlens.cli.train import train
 from aspectlens.errors import AspectlensError
 
@@ -27,8 +29,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (analyze, classify, evaluate, train, reproduce, attention):
+for command in (analyze, report, classify, evaluate, train, reproduce, attention):
     app.command()(command)
+app.add_typer(topics, name="topics")
 app.add_typer(datasets, name="datasets")
 
 

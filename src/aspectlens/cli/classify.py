@@ -12,7 +12,7 @@ from aspectlens.cli.options import OUTPUT_HELP, ModelOption, usable_cores
 from aspectlens.formats.labelled import read_public_set
 from aspectlens.formats.reading.results import open_results
 from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
-from aspectlens.formats.writing.journal import check_output
+from aspectlens.formats.writing.destination import check_output
 from aspectlens.inference.loading import load_model
 from aspectlens.records import Review
 
@@ -32,7 +32,7 @@ def classify(
         reviews = _numbered(public.reviews) if public else open_results(source, terminal.notify)
         model = load_model(model_folder)
         opinions = (opinion for review in reviews for opinion in review.opinions)
-        if model.subject == "topic":
+        if model.reads_topics:
             opinions = (opinion for opinion in opinions if not opinion.topic)
         if unplaced := sum(not (opinion.target or opinion.evidence) for opinion in opinions):
             terminal.notify(

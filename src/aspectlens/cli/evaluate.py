@@ -1,5 +1,6 @@
 """`aspectlens evaluate`"""
 
+import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -9,10 +10,11 @@ import typer
 
 from aspectlens import __version__
 from aspectlens.cli import terminal
-from aspectlens.cli.options import MentionsOption, ModelOption, usable_cores
-from aspectlens.errors import AspectlensError
+from aspectlens.cli.options import MentionsOption, ModelOption, TopicsOption, usable_cores
+from aspectlens.errors import AspectlensError, listed
 from aspectlens.formats.labelled import LabelledFile, read_gold
 from aspectlens.formats.reading.source import open_source
+from aspectlens.formats.topics import Topic, as_topics
 from aspectlens.inference import evaluation
 from aspectlens.inference.loading import load_model
 from aspectlens.inference.papers.model import PaperModel
@@ -28,17 +30,20 @@ def evaluate(
     gold_name: Annotated[str, typer.Argument(metavar="GOLD", help=_GOLD_HELP)],
     model_folder: ModelOption = None,
     predictions: Annotated[str | None, typer.Option(metavar="FILE", help=_PREDICTIONS_HELP)] = None,
+    topics: TopicsOption = None,
     mentions: MentionsOption = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
 ) -> None:
     """Score a model, or saved results, against labelled reviews."""
     if model_folder and predictions is not None:
         raise AspectlensError("Give either --model or --predictions, not both.")
+    if topics is not None and predictions is not None:
+        raise AspectlensError("Saved results have their topics already. Leave out --topics.")
     gold, gold_hash = _read(gold_name)
     if not any(review.opinions for review in gold.reviews):
         raise AspectlensError(f"{gold_name} has no opinions to score. Give a labelled file.")
     if predictions is None:
-        scores, system = _score_model(gold, model_folder, mentions)
+        scores, system = _score_model(gold, model_folder, mentions, as_topics(topics))
     else:
         scores, system = _score_predictions(gold, predictions)
     if not scores:
@@ -55,7 +60,7 @@ def _read(name: str) -> tuple[LabelledFile, str]:
 
 
 def _score_model(
-    gold: LabelledFile, folder: Path | None, mentions: bool
+    gold: LabelledFile, folder: Path | None, mentions: bool, topics: tuple[Topic, ...]
 ) -> tuple[list[Score], str]:
     model = load_model(folder)
     if isinstance(model, PaperModel):
@@ -63,15 +68,19 @@ def _score_model(
     else:
         mentions = mentions or evaluation.takes_mention_style(gold)
         style = "mentions" if mentions else "judged"
+    if topics:
+        style += f"|topics:{hashlib.sha256(ascii(topics).encode()).hexdigest()[:_HASH_DIGITS]}"
+        if missing := sorted({*rules.topics_in(gold.reviews)} - {topic.name for topic in topics}):
+            terminal.notify(f"Not among --topics, and so always missed: {listed(missing)}.")
     with terminal.messages.status(f"Analysing {terminal.counted(len(gold.reviews), 'review')}"):
-        result = evaluation.evaluate(model, gold, mentions, usable_cores())
+        result = evaluation.evaluate(model, gold, mentions, usable_cores(), topics)
     if result.skipped:
         terminal.notify(
             f"{result.skipped:,} of {len(gold.reviews):,} reviews are in another language or too "
             f"long, so no {model.subject}s were looked for in them."
         )
     opinions = (opinion for review in gold.reviews for opinion in review.opinions)
-    if model.subject == "target" and not any(opinion.target for opinion in opinions):
+    if not any(opinion.target or (opinion.topic and model.reads_topics) for opinion in opinions):
         terminal.notify("The labels name no targets, so each got the polarity of its whole review.")
     return result.scores, f"style:{style}|model:{model.name}@{model.digest[:_HASH_DIGITS]}"
 
@@ -91,7 +100,10 @@ def _score_predictions(gold: LabelledFile, name: str) -> tuple[list[Score], str]
             "polarity scores count those as wrong. To score polarity alone, use classify."
         )
     scores = rules.polarity_scores(gold, predicted.reviews)
-    return scores + rules.extraction_scores(gold, predicted.reviews), f"predictions:{digest}"
+    scores += rules.extraction_scores(gold, predicted.reviews)
+    if rules.topics_in(predicted.reviews):
+        scores += rules.topic_scores(gold, predicted.reviews)
+    return scores, f"predictions:{digest}"
 
 
 def _print_json(scores: list[Score], signature: str) -> None:

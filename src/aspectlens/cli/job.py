@@ -28,6 +28,7 @@ class Job:
     workers: int
     identity: dict[str, Any] = field(default_factory=dict)
     summary: Summary = field(default_factory=Summary)
+    on_result: Callable[[Review], None] = lambda _: None
 
     def run(self, output: str, resume: bool = False) -> None:
         # Counting first also finds a fault late in the file before hours are spent on it.
@@ -42,8 +43,12 @@ class Job:
 
     def _results(self, done: int) -> Iterator[Review]:
         for review in in_chunks(self.work, islice(self.reviews, done, None), self.workers):
-            self.summary.add(review)
+            self._note(review)
             yield review
+
+    def _note(self, review: Review) -> None:
+        self.summary.add(review)
+        self.on_result(review)
 
     def _into_standard_output(self, total: int) -> None:
         results = self._results(0)
@@ -61,7 +66,7 @@ class Job:
                 if done := journal.count:
                     terminal.notify(f"Resuming after {terminal.counted(done, 'review')}.")
                     for review in journal:
-                        self.summary.add(review)
+                        self._note(review)
                 with closing(terminal.with_progress(self._results(done), total, done)) as results:
                     for review in results:
                         journal.add(review)

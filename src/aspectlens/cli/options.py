@@ -8,6 +8,9 @@ from typing import Annotated
 
 import typer
 
+from aspectlens.formats.dates import DateOrder
+from aspectlens.formats.topics import PRESETS
+
 ModelOption = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A model folder. [default: the bundled model]"),
@@ -15,6 +18,51 @@ ModelOption = Annotated[
 MentionsOption = Annotated[
     bool, typer.Option("--mentions", help="Give every feature that is named, judged or not.")
 ]
+TopicsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--topics", metavar="FILE|PRESET", help=f"A topic file, or one of {', '.join(PRESETS)}."
+    ),
+]
+WorkersOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Threads to use. [default: all cores]")
+]
+
+# How a file of reviews is read.
+INPUT_HELP = (
+    "CSV, TSV, XLSX, JSON, JSON Lines, Parquet or text (a review a line), also gzipped; "
+    "- is standard input."
+)
+TextColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="C",
+        help="The column of reviews. Repeat it to join several. [default: found for you]",
+    ),
+]
+SheetOption = Annotated[str | None, typer.Option(metavar="S", help="A sheet's name or number.")]
+EncodingOption = Annotated[
+    str | None, typer.Option(metavar="E", help="Such as cp1252. [default: found for you]")
+]
+
+# What a report is made by.
+DateColumnOption = Annotated[
+    str | None, typer.Option(metavar="C", help="The report's dates. [default: found for you]")
+]
+DateOrderOption = Annotated[
+    DateOrder | None,
+    typer.Option(
+        case_sensitive=False, help="Whether 03/04 has the day or the month first, if unclear."
+    ),
+]
+RatingColumnOption = Annotated[
+    str | None, typer.Option(metavar="C", help="The report's ratings. [default: found for you]")
+]
+ByOption = Annotated[
+    str | None,
+    typer.Option(metavar="C", help="A column to compare in the report, such as the product."),
+]
+
 OUTPUT_HELP = "A .csv, .xlsx, .parquet or .jsonl file, or - for JSON Lines on standard output."
 VECTORS_HELP = (
     "A GloVe, word2vec or fastText text file (also .gz, .zip), or a spaCy model's folder."

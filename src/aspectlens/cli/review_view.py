@@ -22,7 +22,8 @@ def print_review(review: Review) -> None:
     has_spans = any(
         opinion.target or opinion.evidence or not opinion.topic for opinion in review.opinions
     )
-    names = ("target", "evidence") if has_spans else ("topic",)
+    has_topics = any(opinion.topic for opinion in review.opinions)
+    names = ["target", "evidence"] * has_spans + ["topic"] * has_topics
     table = Table(*names, "polarity", "confidence", box=None, pad_edge=False)
     for opinion in review.opinions:
         colour = terminal.POLARITY_STYLES[opinion.polarity or "neutral"]
@@ -31,7 +32,8 @@ def print_review(review: Review) -> None:
                 text.stylize(style, span.start, span.end)
         spans = (_words(opinion.target, "(implicit)"), _words(opinion.evidence, "-"))
         table.add_row(
-            *(spans if has_spans else (terminal.inert(opinion.topic or ""),)),
+            *spans * has_spans,
+            *[terminal.inert(opinion.topic or "-")] * has_topics,
             Text(opinion.polarity or "", colour),
             f"{opinion.polarity_confidence:.2f}",
         )

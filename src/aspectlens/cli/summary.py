@@ -7,7 +7,7 @@ from rich.table import Table
 
 from aspectlens.cli import terminal
 from aspectlens.records import MAX_REVIEW_CHARACTERS, POLARITIES, Opinion, Review
-from aspectlens.text.cleanup import FILLER, clean
+from aspectlens.text.cleanup import plain_words
 
 _TOP_TARGETS = 8
 _LONGEST_TARGET = 40
@@ -20,7 +20,10 @@ _SKIP_REASONS = {
 
 
 class Summary:
-    def __init__(self) -> None:
+    """It lists the leading targets, or with `by_topic` the leading topics."""
+
+    def __init__(self, by_topic: bool = False) -> None:
+        self._name = _topic_name if by_topic else _target_name
         self._statuses: Counter[str] = Counter()
         self._polarities: Counter[str | None] = Counter()
         self._targets: dict[str, Counter[str]] = {name: Counter() for name in POLARITIES}
@@ -30,9 +33,9 @@ class Summary:
         self._polarities.update(opinion.polarity for opinion in review.opinions)
         # A review counts once for a target, however often it names it.
         for polarity, name in dict.fromkeys(
-            (opinion.polarity, _name(opinion)) for opinion in review.opinions
+            (opinion.polarity, self._name(opinion)) for opinion in review.opinions
         ):
-            if polarity and name is not None and name not in _PRONOUNS:
+            if polarity and name is not None:
                 self._targets[polarity][name] += 1
 
     def print(self) -> None:
@@ -61,8 +64,12 @@ class Summary:
         return table
 
 
-def _name(opinion: Opinion) -> str | None:
+def _topic_name(opinion: Opinion) -> str | None:
+    return opinion.topic or None
+
+
+def _target_name(opinion: Opinion) -> str | None:
     if not opinion.target:
-        return opinion.topic or None
-    words = opinion.target.text
-    return " ".join(clean(words).replace(FILLER, "").lower().split())[:_LONGEST_TARGET]
+        return _topic_name(opinion)
+    name = plain_words(opinion.target.text)[:_LONGEST_TARGET]
+    return None if name in _PRONOUNS else name

@@ -38,18 +38,18 @@ _NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)?")
 
 def header(meta_names: Iterable[str]) -> list[str]:
     names = (_PREFIX + name if _CLASHING.fullmatch(name) else name for name in meta_names)
-    return [*COLUMNS, *map(_cell, names)]
+    return [*COLUMNS, *map(as_cell, names)]
 
 
 def rows(review: Review, meta_names: Iterable[str] = ()) -> Iterator[list[Any]]:
-    about_review = [_cell(review.id), _cell(review.text), review.status]
-    meta = [_cell(review.meta.get(name)) for name in meta_names]
+    about_review = [as_cell(review.id), as_cell(review.text), review.status]
+    meta = [as_cell(review.meta.get(name)) for name in meta_names]
     for opinion in review.opinions or [Opinion()]:
         spans = (opinion.target, opinion.evidence)
         yield [
             *about_review,
-            *(span and _cell(span.text) for span in spans),
-            _cell(opinion.topic),
+            *(span and as_cell(span.text) for span in spans),
+            as_cell(opinion.topic),
             opinion.polarity,
             opinion.detection_confidence,
             opinion.polarity_confidence,
@@ -60,7 +60,7 @@ def rows(review: Review, meta_names: Iterable[str] = ()) -> Iterator[list[Any]]:
         ]
 
 
-def _cell(value: Any) -> Any:
+def as_cell(value: Any) -> Any:
     """No table can hold half a character. Its stand-in has the same length, so offsets hold."""
     if isinstance(value, str | list | dict):
         return _LONE_SURROGATE.sub("\ufffd", as_text(value))

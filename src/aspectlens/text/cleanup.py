@@ -40,3 +40,8 @@ def _decode_entity(entity: regex.Match[str]) -> str:
     if character.isspace() or not character.isprintable():
         return " " * len(entity[0])
     return character.ljust(len(entity[0]), FILLER)
+
+
+def plain_words(text: str) -> str:
+    """The same for words that differ only in case, spacing or markup."""
+    return " ".join(clean(text).replace(FILLER, "").lower().split())

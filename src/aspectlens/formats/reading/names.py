@@ -29,6 +29,11 @@ def folded(name: str) -> str:
     return regex.sub(r"[\s_.-]+", "", name).casefold()
 
 
+def words_in(name: str) -> list[str]:
+    """The same for "reviewDate" and "Review date"."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 def names_text(name: str) -> bool:
     """True of "Review", "verified_reviews" and "REVIEWTEXT", but not of "review_date"."""
     letters = folded(name)
@@ -39,7 +44,7 @@ def names_text(name: str) -> bool:
 
 def names_something_else(name: str) -> bool:
     """True of "product_name" and "replyContent", but not of a survey's whole question."""
-    words = [word.lower().removesuffix("s") for word in _WORD.findall(name)]
+    words = [word.removesuffix("s") for word in words_in(name)]
     return len(words) <= 3 and any(word in _OTHER or word + "s" in _OTHER for word in words)
 
 

@@ -15,9 +15,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from aspectlens.errors import AspectlensError, Notify
-from aspectlens.formats.reading.source import Source
 from aspectlens.formats.record_json import parse_record, to_line
-from aspectlens.formats.writing import RECORDS_SUFFIX, SUFFIXES, write_table
+from aspectlens.formats.writing import RECORDS_SUFFIX, write_table
 from aspectlens.records import Review
 
 _JOB, _RECORDS, _LOCK, _STAGING = "job.json", "records.jsonl", "lock", "staging"
@@ -58,25 +57,6 @@ class Journal:
 
     def close(self) -> None:
         self._file.close()
-
-
-def check_output(output: Path, source: Source | None = None) -> None:
-    """Refuse, before any work is done, an output that could not or must not be written."""
-    if output.is_dir():
-        problem = "it is a folder. Name a file in it."
-    elif output.suffix.lower() not in SUFFIXES:
-        problem = f"its format is unknown. End its name in one of {', '.join(SUFFIXES)}."
-    elif not output.parent.is_dir():
-        problem = f"the folder {output.parent} does not exist. Create it first."
-    elif not output.exists():
-        return
-    elif source and source.original and os.path.samestat(output.stat(), source.original):
-        problem = "it is the input file. Give the output another name."
-    elif not output.is_file() or not os.access(output, os.W_OK):
-        problem = "it is read-only, or not a regular file. Give the output another name."
-    else:
-        return
-    raise AspectlensError(f"Cannot write {output}: {problem}")
 
 
 @contextmanager

@@ -36,7 +36,7 @@ def write_workbook(
         position = 0
         for position, row in enumerate(islice(chain(first, rows), ROWS_PER_SHEET), 1):
             for column, cell in enumerate(row):
-                if not _write_whole(sheet, position, column, cell):
+                if not write_whole(sheet, position, column, cell):
                     cut_reviews.add(row[0])
         sheet.autofilter(0, 0, position, len(header) - 1)
     try:
@@ -58,11 +58,11 @@ def _new_sheet(workbook: Any, name: str, header: list[str]) -> Any:
     sheet.set_row(0, None, workbook.add_format({"bold": True}))
     for column, title in enumerate(header):
         sheet.set_column(column, column, _WIDTHS.get(title, min(max(len(title) + 4, 14), 40)))
-        _write_whole(sheet, 0, column, title)
+        write_whole(sheet, 0, column, title)
     return sheet
 
 
-def _write_whole(sheet: Any, row: int, column: int, cell: Any) -> bool:
+def write_whole(sheet: Any, row: int, column: int, cell: Any) -> bool:
     """Text is typed as text, so it never runs as a formula. False if it had to be cut."""
     if cell is None or cell == "":
         return True

@@ -1,0 +1,125 @@
+"""Results in a compact form, gathered in one pass: what a report needs of each review."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectlens.errors import AspectlensError
+from aspectlens.formats.topics import MAX_TOPICS
+from aspectlens.formats.values import as_text
+from aspectlens.records import POLARITIES, Opinion, Review
+from aspectlens.report.columns import SAMPLE_REVIEWS, Columns, find_columns
+
+Integers = NDArray[np.int64]
+POSITIVE, NEUTRAL, NEGATIVE = range(3)
+NONE = -1
+# Two people may well write the same short review, but not the same long one.
+LONG_REVIEW_CHARACTERS = 60
+
+_OPINION = np.dtype(
+    [
+        ("review", np.int32),
+        ("topic", np.int32),
+        ("polarity", np.int32),
+        ("percent_sure", np.int32),
+        ("target", np.int32, 2),
+        ("evidence", np.int32, 2),
+    ]
+)
+_POLARITY_NUMBERS: dict[str | None, int] = {name: n for n, name in enumerate(POLARITIES)}
+
+
+@dataclass
+class Corpus:
+    """The reviews that count. `left_out` counts the others by their status, or as `copy`.
+
+    `opinions` has a row for each opinion, in the order of the reviews. A missing span is empty.
+    """
+
+    columns: Columns
+    texts: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+    cells: dict[str, list[str]] = field(default_factory=dict)
+    topics: list[str] = field(default_factory=list)
+    opinions: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _OPINION))
+    left_out: Counter[str] = field(default_factory=Counter)
+    models: list[str] = field(default_factory=list)
+
+    def words(self, span: str) -> list[str]:
+        """Each opinion's `target` or `evidence`."""
+        edges = self.opinions[span]
+        places = zip(self.opinions["review"], edges[:, 0], edges[:, 1], strict=True)
+        return [self.texts[review][start:end] for review, start, end in places]
+
+
+class Collector:
+    """`asked` names the topics that were looked for, so that those never found are known too."""
+
+    def __init__(self, columns: Columns, asked: Sequence[str] = ()) -> None:
+        used = (columns.date, columns.rating, columns.group)
+        self._corpus = Corpus(columns, cells={name: [] for name in used if name is not None})
+        self._topics = {name: number for number, name in enumerate(asked)}
+        self._numbers = array("i")
+        self._long_reviews: set[int] = set()
+        self._models: dict[str | None, None] = {}
+        self._rows = 0
+
+    def add(self, review: Review) -> None:
+        corpus, topics = self._corpus, self._topics
+        self._models[review.model] = None
+        self._rows += 1
+        if reason := self._reason_to_leave_out(review):
+            corpus.left_out[reason] += 1
+            return
+        for opinion in review.opinions:
+            topic = topics.setdefault(opinion.topic, len(topics)) if opinion.topic else NONE
+            self._numbers.extend((len(corpus.texts), topic, *_as_numbers(opinion)))
+        if len(topics) > MAX_TOPICS:
+            raise AspectlensError(f"The results have over {MAX_TOPICS} topics. Merge or drop some.")
+        corpus.texts.append(review.text)
+        corpus.ids.append(review.id or str(self._rows))
+        for name, cells in corpus.cells.items():
+            cells.append(as_text(review.meta.get(name)).strip())
+
+    def finish(self) -> Corpus:
+        return replace(
+            self._corpus,
+            topics=list(self._topics),
+            opinions=np.frombuffer(self._numbers, _OPINION),
+            models=list(filter(None, self._models)),
+        )
+
+    def _reason_to_leave_out(self, review: Review) -> str | None:
+        if review.status != "ok":
+            return review.status
+        plain = " ".join(review.text.casefold().split())
+        if hash(plain) in self._long_reviews:
+            return "copy"
+        if len(plain) >= LONG_REVIEW_CHARACTERS:
+            self._long_reviews.add(hash(plain))
+        return None if plain else "empty"
+
+
+def gather(reviews: Iterable[Review], chosen: Columns) -> Corpus:
+    stream = iter(reviews)
+    sample = list(islice(stream, SAMPLE_REVIEWS))
+    collector = Collector(find_columns(sample, chosen))
+    for review in chain(sample, stream):
+        collector.add(review)
+    return collector.finish()
+
+
+def _as_numbers(opinion: Opinion) -> tuple[int, ...]:
+    target, evidence = opinion.target, opinion.evidence
+    sure = (opinion.detection_confidence or 1) * (opinion.polarity_confidence or 1)
+    return (
+        _POLARITY_NUMBERS.get(opinion.polarity, NEUTRAL),
+        round(100 * sure),
+        *((target.start, target.end) if target else (0, 0)),
+        *((evidence.start, evidence.end) if evidence else (0, 0)),
+    )
