@@ -137,6 +137,17 @@ def test_duplicate_reviews_with_one_id_read_back_apart(tmp_path):
     assert found == [["soup", "wine"], ["soup", "wine"]]
 
 
+@given(ids=st.lists(st.sampled_from("abcd"), min_size=1, max_size=8))
+def test_a_table_reads_back_by_review_in_any_order_of_rows(tmp_path_factory, ids):
+    path = tmp_path_factory.mktemp("order") / "table.csv"
+    rows = "".join(f"{name},Good soup,topic {n}\n" for n, name in enumerate(ids))
+    path.write_text("review_id,review_text,topic\n" + rows)
+    assert [(r.id, [o.topic for o in r.opinions]) for r in read_back(path)] == [
+        (name, [f"topic {n}" for n, other in enumerate(ids) if other == name])
+        for name in dict.fromkeys(ids)
+    ]
+
+
 def test_a_table_that_was_sorted_and_corrected_reads_back(tmp_path):
     (tmp_path / "edited.csv").write_text(
         "Review_ID;Review Text;Target;Polarity;target_start;polarity_confidence\n"

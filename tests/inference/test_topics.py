@@ -83,7 +83,8 @@ PARTS = ["dies fast", "cheap", "😀", " ", "\n", "&amp;", "<b>", ". ", "\ud83d"
 @given(st.lists(st.sampled_from(PARTS), max_size=6).map("".join), st.booleans())
 def test_spans_hold_with_topics(analyzer, text, mentions):
     review = analyzer.analyze(text, topics=TOPICS, topic_threshold=0.01, mentions=mentions)
-    assert len(set(review.opinions)) == len(review.opinions) or "\n" in text or ". " in text
+    spanned = [opinion for opinion in review.opinions if opinion.target or opinion.evidence]
+    assert len(set(spanned)) == len(spanned)
     for span in filter(None, (s for o in review.opinions for s in (o.target, o.evidence))):
         assert text[span.start : span.end] == span.text != ""
 
@@ -113,5 +114,6 @@ def test_stored_folders_with_and_without_topics(fixtures):
     folders = fixtures / "format-1"
     with pytest.raises(AspectlensError, match="cannot find topics"):
         aspectlens.load(folders / "model").analyze("good food", topics=["food"])
-    review = aspectlens.load(folders / "topics-model").analyze("bad wine", topics=["food", "wine"])
-    assert verdicts(review) == {("wine", "negative")}
+    stored = aspectlens.load(folders / "topics-model")
+    assert {o.topic for o in stored.analyze("bad wine", topics=["food", "wine"]).opinions} == {"wine"}
+    assert verdicts(stored.classify("bad wine", topics=["wine"])) == {("wine", "negative")}

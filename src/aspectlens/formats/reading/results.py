@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, groupby
 from typing import Any
 
 from aspectlens.errors import Notify, listed
@@ -15,6 +16,7 @@ from aspectlens.formats.reading.reviews import first_rows
 from aspectlens.formats.reading.rows import ReadOptions, Row, Rows
 from aspectlens.formats.reading.source import Source
 from aspectlens.formats.record_json import parse_record
+from aspectlens.formats.values import as_text
 from aspectlens.records import Review
 
 _OPINION_COLUMNS = {"target", "evidence", "topic", "polarity"}
@@ -29,14 +31,46 @@ class _Records:
         return _numbered(_parsed(row, parse_record, self.source) for row in self.rows())
 
 
+class _Table:
+    """`ours` maps the file's spelling of the table's columns to ours."""
+
+    def __init__(self, rows: Rows, ours: dict[str, str], source: Source) -> None:
+        self._rows, self._ours, self._source = rows, ours, source
+        self._id_name = next((name for name in ours if ours[name] == "review_id"), None)
+        self._last_rows = {self._id_of(row): number for number, row in enumerate(rows())}
+
+    def __iter__(self) -> Iterator[Review]:
+        stretches = groupby(self._in_stretches(), key=lambda pair: pair[0])
+        joined = (_joined(row for _, row in rows) for _, rows in stretches)
+        return _numbered(chain.from_iterable(joined))
+
+    def _in_stretches(self) -> Iterator[tuple[int, Review]]:
+        """A stretch ends where none of its ids is still to come: late, if the table was sorted."""
+        first, last = 0, -1
+        for number, row in enumerate(self._rows()):
+            if number > last:
+                first = number
+            if self._id_name:
+                last = max(last, self._last_rows.get(self._id_of(row), number))
+            yield first, _parsed(row, self._parse, self._source)
+
+    def _id_of(self, row: Row) -> str:
+        return as_text(row.cells.get(self._id_name or ""))
+
+    def _parse(self, cells: dict[str, Any]) -> Review:
+        unguard = table.unguard_formula if self._source.container is None else lambda cell: cell
+        named = {self._ours.get(n) or unguard(n): unguard(cell) for n, cell in cells.items()}
+        return table.parse_row({"review_text": None} | named)
+
+
 def open_results(source: Source, notify: Notify) -> Iterable[Review]:
-    """Can be iterated more than once. Records are streamed; a table is read whole."""
+    """Streamed, and can be iterated more than once."""
     rows = read_rows(source, ReadOptions(notify))
     names = column_names(first_rows(rows, source))
     ours = _our_names(names)
     has_opinions = not _OPINION_COLUMNS.isdisjoint(ours.values())
     if "review_text" in names or (has_opinions and "review_text" in ours.values()):
-        return list(_numbered(_table_reviews(rows, ours, source)))
+        return _Table(rows, ours, source)
     if "text" in names and source.container is None and is_json(source):
         return _Records(rows, source)
     raise source.error(
@@ -59,19 +93,12 @@ def _our_names(names: list[str]) -> dict[str, str]:
     return ours
 
 
-def _table_reviews(rows: Rows, ours: dict[str, str], source: Source) -> Iterable[Review]:
-    """The rows of a review come together again even if the table has been sorted."""
-    unguard = table.unguard_formula if source.container is None else lambda cell: cell
-
-    def parse(cells: dict[str, Any]) -> Review:
-        named = {ours.get(name) or unguard(name): unguard(cell) for name, cell in cells.items()}
-        return table.parse_row({"review_text": None} | named)
-
+def _joined(rows: Iterable[Review]) -> Iterable[Review]:
+    """The rows of each review as one."""
     reviews: dict[object, Review] = {}
     first_rows_by_content: dict[object, int] = {}
     times_found: Counter[object] = Counter()
-    for number, row in enumerate(rows()):
-        review = _parsed(row, parse, source)
+    for number, review in enumerate(rows):
         content = number if review.id is None else (review.id, review.text, repr(review.meta))
         first = first_rows_by_content.setdefault(content, number)
         # A model finds an opinion once, so finding it again means a duplicate of the review.
