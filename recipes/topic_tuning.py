@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
@@ -21,7 +22,10 @@ _PUBLIC_DEV_FILES = [
     "never-train/shoes/dev.txt",
 ]
 _EXAMPLE_SOURCES = 30  # a scheme's first sentences give its examples, and the others are scored
-_THRESHOLDS = [0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5]
+# The best of a small grid on the threshold's dev data. The offset brings the threshold near 0.5.
+_SHARING = {"rivalry": 2.0, "unlisted_fit": 4.5, "separation": 0.5, "offset": 2.5}
+_SHORT_LISTS = [slice(0, 1), slice(1, 3), slice(3, 6), slice(6, 11)]
+_THRESHOLDS = [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]
 _LENGTHS = [0.85, 0.9, 0.95, 1.0]
 _NEUTRAL_BIASES = [0.0, 0.5, 1.0, 1.5, 2.0, 3.0]
 
@@ -75,6 +79,7 @@ def topic_and_polarity(opinion: Opinion) -> Hashable:
 
 
 def tuned(data: Path, folder: ModelFolder) -> ModelFolder:
+    folder = _with(folder, **_SHARING)
     folder = _with(folder, threshold=_threshold(data, Model(folder)))
     for name, values, trials, unit in (
         ("described_length", _LENGTHS, scheme_trials(described=True), topic_of),
@@ -88,15 +93,29 @@ def tuned(data: Path, folder: ModelFolder) -> ModelFolder:
 
 
 def _threshold(data: Path, model: Model) -> float:
-    """Each public scheme counts as much as the model-labelled ones together."""
+    """Each public scheme counts as much as the model-labelled ones, whole or in short lists."""
     public = [read_labelled(data / name).reviews for name in _PUBLIC_DEV_FILES]
     groups = [[Trial(gold, tuple(map(Topic, rules.topics_in(gold))))] for gold in public]
     table = []
-    for trials in [*groups, scheme_trials()]:
+    for trials in [*groups, scheme_trials(), _in_short_lists(scheme_trials())]:
         found = analysed(model, trials, min(_THRESHOLDS))
         table.append([f1(trials, [_above(r, t) for r in found], topic_of) for t in _THRESHOLDS])
         _best("  one scheme", _THRESHOLDS, table[-1])
     return _best("threshold", _THRESHOLDS, list(map(fmean, zip(*table, strict=True))))
+
+
+def _in_short_lists(trials: list[Trial]) -> list[Trial]:
+    """Users often ask for a few topics only."""
+    random, short = Random(0), []
+    for reviews, topics in trials:
+        shuffled = random.sample(topics, len(topics))
+        for some in (tuple(shuffled[part]) for part in _SHORT_LISTS):
+            names = {topic.name for topic in some}
+            kept = [
+                replace(r, opinions=[o for o in r.opinions if o.topic in names]) for r in reviews
+            ]
+            short.append(Trial(kept, some))
+    return short
 
 
 def _above(review: Review, threshold: float) -> Review:

@@ -25,7 +25,7 @@ class Thresholds:
 
 @dataclass(frozen=True)
 class TopicSettings:
-    """The numbers that go with the topic graph. Those with no default are learnt, the rest chosen.
+    """The numbers that go with the topic graph. Training gives the first four, tuning the rest.
 
     A description or examples raise a topic's fit with everything, which its `length` takes back.
     """
@@ -38,6 +38,9 @@ class TopicSettings:
     neutral_bias: float = 0.0
     described_length: float = 1.0
     exemplified_length: float = 1.0
+    separation: float = 0.0
+    unlisted_fit: float = -30.0
+    offset: float = 0.0
 
 
 class TopicHead(NamedTuple):

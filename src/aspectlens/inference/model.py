@@ -43,11 +43,11 @@ class Model:
     def require_analysis(self, request: Request) -> None:
         """It encodes the topics too, so that the workers do not all set about it."""
         if request.topics:
-            self._topic_vectors().matrix(request.topics)
+            self._topic_vectors().set_apart(request.topics)
 
     def analyze(self, reviews: Sequence[Review], request: Request = NO_OPTIONS) -> list[Review]:
         decode = self._decoding(request)
-        topics = self._topic_vectors().matrix(request.topics) if request.topics else None
+        topics = self._topic_vectors().set_apart(request.topics) if request.topics else None
         results = []
         for review, status, readings in self.read(reviews, check_language=True, topics=topics):
             opinions = [opinion for reading in readings for opinion in decode(reading)]

@@ -1,5 +1,6 @@
 """From how well each word fits each topic to opinions that have topics."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -15,7 +16,7 @@ from aspectlens.text.sentences import words_touching
 
 # In logits below a topic's best word: how well an opinion must fit to take the topic as a last
 # resort, and how well the next word must fit to belong to the same phrase.
-_OPINION_REACH = 3.0
+_OPINION_REACH = 5.0
 _PHRASE_REACH = 1.5
 
 
@@ -29,8 +30,7 @@ class TopicDecoder:
     def with_topics(self, reading: Reading, opinions: list[Opinion]) -> Iterator[Opinion]:
         """Each opinion once for each topic that it fits, then one for each topic that is left."""
         fit = word_fit(reading)
-        # The topics share out each word: one that fits another better counts for less.
-        rivalled = fit + self.settings.rivalry * np.log(softmax(fit) + np.float32(1e-30))
+        rivalled = fit + self._shares(reading)
         own = reading.window.own
         peaks = rivalled[own.start : own.stop].max(0)
         spoken_of = np.flatnonzero(0.5 + 0.5 * np.tanh(peaks / 2) > self.threshold).tolist()
@@ -49,6 +49,13 @@ class TopicDecoder:
             if not takers[topic]:
                 opinion = self._of_its_own(reading, fit[:, topic], is_judging=bool(opinions))
                 yield self._named(opinion, topic, peaks[topic])
+
+    def _shares(self, reading: Reading) -> Floats:
+        """The topics share out each word, with one more that stands for all that are not listed."""
+        settings, likeness = self.settings, reading.outputs.fit[reading.window.encoded.first_pieces]
+        total = np.exp(likeness).sum(1, keepdims=True) + math.exp(settings.unlisted_fit)
+        shares: Floats = settings.rivalry * (likeness - np.log(total)) + settings.offset
+        return shares
 
     def _takers(self, fit: Floats, peak: float, spans: list[list[range]]) -> list[int]:
         """The opinions that fit the topic, or else the one that comes nearest."""

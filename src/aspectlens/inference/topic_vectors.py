@@ -42,10 +42,19 @@ class TopicVectors:
     def __init__(self, graph: Graph, encoder: PieceEncoder, settings: TopicSettings) -> None:
         self._graph, self._encoder, self.settings = graph, encoder, settings
         self.of: Callable[[Topic], Floats] = lru_cache(4 * MAX_TOPICS)(self._vector)
+        self.set_apart: Callable[[tuple[Topic, ...]], Floats] = lru_cache(8)(self._set_apart)
 
     def matrix(self, topics: Sequence[Topic]) -> Floats:
         """A column for each topic."""
         return np.stack([self.of(topic) for topic in topics], axis=1)
+
+    def _set_apart(self, topics: tuple[Topic, ...]) -> Floats:
+        """With less of what they share, as "course" in "course value" and "course workload"."""
+        vectors = self.matrix(topics).astype(np.float64)
+        overlaps = np.eye(len(topics)) + self.settings.separation * vectors.T @ vectors
+        apart = np.linalg.solve(overlaps, vectors.T).T
+        lengths = np.linalg.norm(vectors, axis=0) / np.linalg.norm(apart, axis=0).clip(1e-9)
+        return np.ascontiguousarray(apart * lengths, np.float32)
 
     def _vector(self, topic: Topic) -> Floats:
         weights = (1.0, self.settings.description_weight, self.settings.example_weight)
