@@ -23,7 +23,13 @@ _PUBLIC_DEV_FILES = [
 ]
 _EXAMPLE_SOURCES = 30  # a scheme's first sentences give its examples, and the others are scored
 # The best of a small grid on the threshold's dev data. The offset brings the threshold near 0.5.
-_SHARING = {"rivalry": 2.0, "unlisted_fit": 4.5, "separation": 0.5, "offset": 2.5}
+_SHARING = {
+    "rivalry": 2.0,
+    "unlisted_fit": 5.0,
+    "unlisted_decay": 0.5,
+    "separation": 0.5,
+    "offset": 2.0,
+}
 _SHORT_LISTS = [slice(0, 1), slice(1, 3), slice(3, 6), slice(6, 11)]
 _THRESHOLDS = [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]
 _LENGTHS = [0.85, 0.9, 0.95, 1.0]

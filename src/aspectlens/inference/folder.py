@@ -40,6 +40,7 @@ class TopicSettings:
     exemplified_length: float = 1.0
     separation: float = 0.0
     unlisted_fit: float = -30.0
+    unlisted_decay: float = 0.0
     offset: float = 0.0
 
 

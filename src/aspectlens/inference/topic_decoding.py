@@ -53,7 +53,9 @@ class TopicDecoder:
     def _shares(self, reading: Reading) -> Floats:
         """The topics share out each word, with one more that stands for all that are not listed."""
         settings, likeness = self.settings, reading.outputs.fit[reading.window.encoded.first_pieces]
-        total = np.exp(likeness).sum(1, keepdims=True) + math.exp(settings.unlisted_fit)
+        # The longer the list, the less is left out of it.
+        unlisted = math.exp(settings.unlisted_fit) / len(self.names) ** settings.unlisted_decay
+        total = np.exp(likeness).sum(1, keepdims=True) + unlisted
         shares: Floats = settings.rivalry * (likeness - np.log(total)) + settings.offset
         return shares
 
