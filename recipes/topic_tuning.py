@@ -33,6 +33,7 @@ _SHARING = {
 _SHORT_LISTS = [slice(0, 1), slice(1, 3), slice(3, 6), slice(6, 11)]
 _THRESHOLDS = [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]
 _LENGTHS = [0.85, 0.9, 0.95, 1.0]
+_WEIGHTS = [0.6, 0.9, 1.2, 1.6]
 _NEUTRAL_BIASES = [0.0, 0.5, 1.0, 1.5, 2.0, 3.0]
 
 
@@ -89,6 +90,7 @@ def tuned(data: Path, folder: ModelFolder) -> ModelFolder:
     folder = _with(folder, threshold=_threshold(data, Model(folder)))
     for name, values, trials, unit in (
         ("described_length", _LENGTHS, scheme_trials(described=True), topic_of),
+        ("example_weight", _WEIGHTS, scheme_trials(True, exemplified=True), topic_of),
         ("exemplified_length", _LENGTHS, scheme_trials(True, exemplified=True), topic_of),
         ("neutral_bias", _NEUTRAL_BIASES, scheme_trials(), topic_and_polarity),
     ):

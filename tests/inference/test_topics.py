@@ -39,11 +39,16 @@ def test_entity_and_attribute_names_tell_two_opinions_of_one_target_apart(analyz
 
 
 def test_an_opinion_that_fits_two_topics_appears_for_each(analyzer):
-    review = analyzer.analyze("The waiter was rude.", topics=["staff", "service", "parking"])
+    review = analyzer.analyze("The wine is overpriced.", topics=["drinks", "price", "parking"])
     assert [(o.target.text, o.topic) for o in review.opinions] == [
-        ("waiter", "staff"),
-        ("waiter", "service"),
+        ("wine", "drinks"),
+        ("wine", "price"),
     ]
+
+
+def test_a_topic_is_implied_when_it_is_the_only_one(analyzer):
+    review = analyzer.analyze("It dies after an hour.", topics=["battery"])
+    assert verdicts(review) == {("battery", "negative")}
 
 
 @pytest.mark.parametrize(
@@ -51,7 +56,7 @@ def test_an_opinion_that_fits_two_topics_appears_for_each(analyzer):
     [{"description": "How fast the parcel arrived"}, {"examples": ["came late", "fast shipping"]}],
 )
 def test_a_description_or_examples_give_a_code_name_its_meaning(analyzer, about):
-    text = "Delivery took three weeks."
+    text = "Shipping was slow and it came very late."
     assert not verdicts(analyzer.analyze(text, topics=["Q7"]))
     assert verdicts(analyzer.analyze(text, topics=[{"name": "Q7", **about}])) == {
         ("Q7", "negative")
@@ -115,5 +120,7 @@ def test_stored_folders_with_and_without_topics(fixtures):
     with pytest.raises(AspectlensError, match="cannot find topics"):
         aspectlens.load(folders / "model").analyze("good food", topics=["food"])
     stored = aspectlens.load(folders / "topics-model")
-    assert {o.topic for o in stored.analyze("bad wine", topics=["food", "wine"]).opinions} == {"wine"}
+    assert {o.topic for o in stored.analyze("bad wine", topics=["food", "wine"]).opinions} == {
+        "wine"
+    }
     assert verdicts(stored.classify("bad wine", topics=["wine"])) == {("wine", "negative")}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from aspectlens import Opinion, Review, Span
 from aspectlens.formats.labelled import LabelledFile, read_labelled
 from aspectlens.scoring import metrics
-from aspectlens.scoring.rules import extraction_scores, polarity_scores
+from aspectlens.scoring.rules import extraction_scores, polarity_scores, topic_scores
 
 TEXT = "abcdefgh"
 
@@ -82,6 +82,6 @@ def test_f1_is_symmetric_and_full_on_gold(pairs):
 def test_gold_item_counts_are_the_organisers(data, name, counts):
     gold = read_labelled(data / "labelled" / name / "test.xml")
     copy = [replace(review) for review in gold.reviews]
-    found = polarity_scores(gold, copy) + extraction_scores(gold, copy)
+    found = polarity_scores(gold, copy) + extraction_scores(gold, copy) + topic_scores(gold, copy)
     assert {score.name: score.count for score in found if score.name in counts} == counts
     assert {score.value for score in found} == {100}

@@ -70,11 +70,11 @@ class Model:
                 if not (readings and within(review.text, opinion)):
                     opinions.append(replace(opinion, polarity=None, polarity_confidence=None))
                     continue
+                scores = of_spans.of(opinion)
                 if opinion.topic and self._topics:
                     vector = self._topics.of(described.get(opinion.topic) or Topic(opinion.topic))
-                    scores = polarity_of_given(opinion, readings, vector, self._topics.settings)
-                else:
-                    scores = of_spans.of(opinion)
+                    settings = self._topics.settings
+                    scores = polarity_of_given(opinion, readings, vector, settings, scores)
                 opinions.append(self._decoder.with_polarity(opinion, scores))
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results

@@ -18,6 +18,8 @@ from aspectlens.text.sentences import words_touching
 # resort, and how well the next word must fit to belong to the same phrase.
 _OPINION_REACH = 5.0
 _PHRASE_REACH = 1.5
+_SHORT_LIST = 3  # any shorter one leaves out as much
+_GIVEN_TOPIC_CREDIT = 2.0  # in logits
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ class TopicDecoder:
         """The topics share out each word, with one more that stands for all that are not listed."""
         settings, likeness = self.settings, reading.outputs.fit[reading.window.encoded.first_pieces]
         # The longer the list, the less is left out of it.
-        unlisted = math.exp(settings.unlisted_fit) / len(self.names) ** settings.unlisted_decay
+        listed = max(len(self.names), _SHORT_LIST)
+        unlisted = math.exp(settings.unlisted_fit) / listed**settings.unlisted_decay
         total = np.exp(likeness).sum(1, keepdims=True) + unlisted
         shares: Floats = settings.rivalry * (likeness - np.log(total)) + settings.offset
         return shares
@@ -114,7 +117,11 @@ def topic_polarity(fit: Floats, scores: Floats, settings: TopicSettings) -> Floa
 
 
 def polarity_of_given(
-    opinion: Opinion, readings: list[Reading], vector: Floats, settings: TopicSettings
+    opinion: Opinion,
+    readings: list[Reading],
+    vector: Floats,
+    settings: TopicSettings,
+    without_topic: Floats,
 ) -> Floats:
     """Polarity scores of a topic, in the sentence of its span if it has one.
 
@@ -133,6 +140,9 @@ def polarity_of_given(
     polarity = topic_polarity(fit, scores, settings)
     for target in _word_ranges(readings[0], Opinion(opinion.target)):
         polarity = polarity + scores[target, heads.TOPIC_TARGET_POLARITY].mean(0)
+        # A name that fits no word, such as a code, must not sway its target.
+        say = np.float32(sigmoid(fit.max() + _GIVEN_TOPIC_CREDIT))
+        polarity = say * polarity + (1 - say) * without_topic
     return polarity
 
 

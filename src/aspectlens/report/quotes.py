@@ -14,6 +14,7 @@ from aspectlens.report.figures import Figures
 _BUDGET_BYTES = 6_000_000
 _CONTEXT = 110  # characters to each side of the words that count
 _LONGEST_MARKED = 260
+_SHORTEST_TELLING = 25
 _PER_TOPIC = 20  # quotes for a topic as a whole, to each one for a month or group of it
 _SENTENCE_END = regex.compile(r"[.!?]+(?=\s|\p{Lu})|\n")
 _TARGET, _EVIDENCE = 1, 2
@@ -32,7 +33,10 @@ class Quote(NamedTuple):
 
 
 class Quotes(NamedTuple):
-    """`kept` has the model's surest first. It is a random sample where `total` is larger."""
+    """`kept` has the surest first, and the very short or repeated last.
+
+    It is a random sample where `total` is larger.
+    """
 
     kept: list[Quote]
     total: int
@@ -51,7 +55,7 @@ def choose_quotes(figures: Figures, detailed_topics: Collection[int]) -> Quotes:
         breakdown.part_of_review[review] if breakdown else np.full(len(review), NONE)
         for breakdown in (figures.timeline and figures.timeline.months, figures.groups)
     )
-    kept, size = [], 0
+    kept, size, seen = [], 0, set[str]()
     is_detailed = np.isin(topic, list(detailed_topics))
     for n in _drawing_order(topic * 3 + polarity, [month, group], is_detailed).tolist():
         said = opinions[starts[n] : stops[n]]
@@ -67,7 +71,10 @@ def choose_quotes(figures: Figures, detailed_topics: Collection[int]) -> Quotes:
         )
         if (size := size + _embedded_size(quote)) > _BUDGET_BYTES:
             break
-        kept.append((-int(said["percent_sure"].max()), quote))
+        words = "".join(text for text, _ in quote.pieces)
+        says_little = len(words) < _SHORTEST_TELLING or words in seen
+        seen.add(words)
+        kept.append(((says_little, -int(said["percent_sure"].max())), quote))
     return Quotes([quote for _, quote in sorted(kept, key=lambda pair: pair[0])], len(starts))
 
 

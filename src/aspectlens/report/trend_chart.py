@@ -15,7 +15,7 @@ LEFT, RIGHT, TOP, BOTTOM = 36, 312, 8, 108
 
 _UNITS = {"month": 1, "quarter": 3, "year": 12}
 _FEW_PERIODS, _MOST_PERIODS = 24, 48
-_STRAY_SHARE = 0.002
+_STRAY_SHARE, _THIN_START_SHARE = 0.002, 0.03
 # The page is in English whatever the locale.
 _MONTH_NAMES = (
     "January February March April May June July August September October November December"
@@ -44,8 +44,10 @@ class Periods:
         self._timeline = timeline
         totals = timeline.months.totals
         # A few stray dates must not squeeze all the others into a corner.
-        edges = np.array([_STRAY_SHARE, 1 - _STRAY_SHARE]) * totals.sum()
-        first, last = np.searchsorted(totals.cumsum(), edges).tolist()
+        edges = np.array([_STRAY_SHARE, _THIN_START_SHARE, 1 - _STRAY_SHARE]) * totals.sum()
+        first, thick_from, last = np.searchsorted(totals.cumsum(), edges).tolist()
+        if thick_from - first > max(last - thick_from, _FEW_PERIODS):
+            first = thick_from
         for self.unit, length in _UNITS.items():
             start = first - (timeline.first + first) % length
             self.spans = [

@@ -1,0 +1,29 @@
+from aspectlens.report.columns import Columns
+from aspectlens.report.corpus import gather
+from aspectlens.report.themes import with_themes
+
+
+def themes_of(analyzer, texts):
+    _, themes = with_themes(gather(analyzer.pipe(texts), Columns()))
+    return {theme.name: set(theme.phrases) for theme in themes}
+
+
+def test_the_product_and_bare_verdicts_are_no_themes(analyzer):
+    texts = [
+        "Great app.", "Love it.", "Terrible app.", "The app is awful.", "Best banking app ever.",
+        "I love my Zumo Mini.", "We really like the Zumo Mini.", "So happy with our Zumo Mini.",
+        "The battery is poor.", "Great battery life.",
+    ]  # fmt: skip
+    assert set(themes_of(analyzer, texts * 2)) == {"battery"}
+
+
+def test_an_implied_theme_gets_a_plain_name(analyzer):
+    texts = ["It keeps crashing.", "The app freezes.", "App won't open.", "Very easy to use."]
+    themes = themes_of(analyzer, texts)
+    assert set(themes) == {"crashes and bugs", "ease of use"}
+    assert len(themes["crashes and bugs"]) == 3
+
+
+def test_a_mere_negation_founds_no_theme(analyzer):
+    texts = ["The jar won't open.", "Can't recommend it.", "Lovely scent.", "It smells awful."]
+    assert "crashes and bugs" not in themes_of(analyzer, texts)
