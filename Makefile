@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	$(BIN)/aspectlens analyze examples/made-up-reviews.csv -o opinions.xlsx \
-		--by product --report report.html
+		--topics retail --by product --report report.html
 
 test: .venv/installed-dev
 	$(BIN)/pytest

@@ -14,7 +14,8 @@ FEWEST_REVIEWS = 10  # in a period that is drawn; a share of fewer says nothing
 LEFT, RIGHT, TOP, BOTTOM = 36, 312, 8, 108
 
 _UNITS = {"month": 1, "quarter": 3, "year": 12}
-_FEW_PERIODS, _MOST_PERIODS = 24, 48
+_MOST_THIN_PERIODS, _MOST_PERIODS = 16, 48
+_THICK_PERIOD = 50  # reviews
 _STRAY_SHARE, _THIN_START_SHARE = 0.002, 0.03
 # The page is in English whatever the locale.
 _MONTH_NAMES = (
@@ -46,7 +47,7 @@ class Periods:
         # A few stray dates must not squeeze all the others into a corner.
         edges = np.array([_STRAY_SHARE, _THIN_START_SHARE, 1 - _STRAY_SHARE]) * totals.sum()
         first, thick_from, last = np.searchsorted(totals.cumsum(), edges).tolist()
-        if thick_from - first > max(last - thick_from, _FEW_PERIODS):
+        if thick_from - first > max(last - thick_from, _MOST_THIN_PERIODS):
             first = thick_from
         for self.unit, length in _UNITS.items():
             start = first - (timeline.first + first) % length
@@ -55,8 +56,8 @@ class Periods:
                 for month in range(start, last + 1, length)
             ]
             sizes = [int(totals[span].sum()) for span in self.spans]
-            is_thick = np.median(sizes) >= 2 * FEWEST_REVIEWS
-            if len(sizes) <= (_MOST_PERIODS if is_thick else _FEW_PERIODS):
+            is_thick = np.median(sizes) >= _THICK_PERIOD
+            if len(sizes) <= (_MOST_PERIODS if is_thick else _MOST_THIN_PERIODS):
                 break
         self.drawn = [span for span in self.spans if totals[span].sum() >= FEWEST_REVIEWS]
         self.outside = int(totals.sum()) - sum(sizes)

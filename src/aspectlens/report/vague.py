@@ -16,8 +16,9 @@ from aspectlens.report.corpus import Corpus
 
 _VAGUE = """
     it this that they them these those one ones he she we you i me everything something anything
-    nothing all both thing stuff item product app application device unit gadget machine model system
-    use used using worked working purchase buy received experience company business brand place job work way time overall review star
+    nothing all both thing stuff item product app application device unit gadget machine model
+    system use used using worked working purchase buy received experience company business brand
+    place job work way time overall review star
     a an the of to and or so for is are was be have has would will not no never don't doesn't didn't
     very really just too quite pretty absolutely highly definitely much more most far ever as well
     new old other another first second whole little lot bit up out do does did
