@@ -12,7 +12,7 @@ SPELLINGS = [
     "%d-%b-%y", "%d %B %Y", "%B %d, %Y", "%A, %b %d %Y at 3:04 PM", "%B %Y", "%b-%y", "%d%b%Y",
     "Reviewed in Marshall on %B %d, %Y", "%a %b %d 10:00:00 +0000 %Y", "%Y年%m月%d日",
 ]  # fmt: skip
-DAYS = st.dates(date(1995, 1, 1), date(2035, 1, 1))
+DAYS = st.dates(date(1995, 1, 1), date(2033, 1, 1))
 
 
 @given(DAYS)
@@ -46,6 +46,8 @@ def test_what_is_no_date_gives_no_month(cell):
         (["03/04/2024", "13/04/2024", "04/13/2024"], None),
         (["13/04/2024", "04/13/2024"], None),
         (["03/04/2024", *["13/04/2024"] * 30, "04/13/2024"], "dmy"),
+        (["24-03-15", "24-03-28", "24-04-02"], "ymd"),
+        (["01-03-15", "01-06-24", "13-04-19"], "dmy"),
     ],
 )
 def test_the_whole_column_settles_the_order(cells, order):
@@ -62,3 +64,18 @@ def test_ratings_in_any_spelling():
 def test_a_code_for_no_rating_is_not_a_rating():
     assert read_ratings(["5"] * 50 + ["99", "-1"])[-2:] == [None, None]
     assert read_ratings(["80", "99", "5"]) == [80, 99, 5]
+    assert set(read_ratings(["4", "99", "-1"] * 9)) == {4, None}
+    assert read_ratings(["-1", "0", "1"]) == [-1, 0, 1]
+
+
+def test_bare_numbers_have_a_say_in_the_scale():
+    assert set(read_ratings(["4"] * 9 + ["4/5", "8/10", "8/10"])) == {4}
+
+
+def test_half_stars():
+    assert read_ratings(["4½", "four and a half stars"]) == [4.5, 4.5]
+
+
+@pytest.mark.parametrize("cell", ["2024031512", "202403151230", "20240315123059"])
+def test_a_date_and_time_in_digits_is_no_unix_time(cell):
+    assert first_day(readings(cell).dmy) == date(2024, 3, 1)

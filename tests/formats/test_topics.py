@@ -55,6 +55,7 @@ def test_yaml_does_not_turn_names_into_other_things(load):
         ("price\n\nstaff\nPrice\n", "line 4: 'Price' is a topic already.*line 1"),
         ("".join(f"topic {n}\n" for n in range(501)), "line 501: .*more than 500"),
         ("topics:\n  - price\n - staff\n", "line 3: it is not valid YAML"),
+        ("- logistics\n  - delivery\n", "line 2: a name runs on"),
         ("topics:\n  - name: a\n    descripton: b\n", "line 3: 'descripton' is no field"),
         ("topics:\n  - name: a\n    name: b\n", "line 3: 'name' is given twice"),
         ("topics:\n  - a\n  - description: b\n", "line 3: .*must have a name"),

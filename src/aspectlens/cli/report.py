@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from aspectlens.cli import options, terminal
-from aspectlens.formats.reading.results import open_results
+from aspectlens.formats.reading.results import open_results, whole_reviews
 from aspectlens.formats.reading.source import open_source
 from aspectlens.formats.writing.destination import check_output, replace_file
 from aspectlens.report import notes
@@ -32,7 +32,7 @@ def report(
     with open_source(results) as source:
         check_output(output, source, REPORT_SUFFIXES)
         with terminal.messages.status("Reading the results"):
-            corpus = gather(open_results(source, terminal.notify), columns)
+            corpus = gather(whole_reviews(open_results(source, terminal.notify)), columns)
     write_report(corpus, output, source.name)
 
 

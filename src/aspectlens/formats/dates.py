@@ -13,6 +13,7 @@ DateOrder = Literal["dmy", "mdy"]
 
 _YEARS = range(1971, 2100)  # outside them, a date is a placeholder for none
 _STRAY_SHARE = 0.05
+_DECADES = 20 * 12  # months
 _TIME = re.compile(
     r"[T\s,]+(at\s+)?\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(Z|[+-][\d:]+)?", re.I
 )
@@ -30,10 +31,11 @@ _SPREADSHEET_DAYS = range(30_000, 70_000)
 
 
 class Readings(NamedTuple):
-    """A cell's month if the day comes first, and if the month does. Months count from year 0."""
+    """A cell's month if the day comes first, the month or the year. Months count from year 0."""
 
     dmy: int | None = None
     mdy: int | None = None
+    ymd: int | None = None
 
 
 def readings(cell: str) -> Readings:
@@ -41,14 +43,33 @@ def readings(cell: str) -> Readings:
     return _readings(_TIME.sub(" ", cell[:100]).strip())
 
 
-def order_of(cells: Iterable[Readings]) -> DateOrder | None:
+def order_of(cells: Iterable[Readings]) -> DateOrder | Literal["ymd"] | None:
     """None where the order matters and the column does not show it, or shows both."""
     distinct = Counter(cells)
+    if _has_years_first(distinct):
+        return "ymd"
     day_first = sum(n for cell, n in distinct.items() if cell.dmy and not cell.mdy)
     month_first = sum(n for cell, n in distinct.items() if cell.mdy and not cell.dmy)
     if min(day_first, month_first) < _STRAY_SHARE * max(day_first, month_first):
         return "dmy" if day_first > month_first else "mdy"
     return None if any(cell.dmy != cell.mdy for cell in distinct) else "dmy"
+
+
+def without_strays(cells: list[Readings]) -> list[Readings] | None:
+    """Where only a few dates depend on the order, those are given up, and not the whole column."""
+    unsettled = sum(cell.dmy != cell.mdy for cell in cells)
+    if unsettled >= _STRAY_SHARE * sum(map(any, cells)):
+        return None
+    return [cell if cell.dmy == cell.mdy else Readings() for cell in cells]
+
+
+def _has_years_first(cells: Iterable[Readings]) -> bool:
+    """As in 24-03-15: taken for years, the days would scatter the reviews over decades."""
+    pairs = [(cell.ymd, month) for cell in cells if cell.ymd and (month := cell.dmy or cell.mdy)]
+    if not pairs:
+        return False
+    year_first, year_last = (max(side) - min(side) for side in zip(*pairs, strict=True))
+    return year_last > max(_DECADES, 3 * year_first)
 
 
 def first_day(month: int) -> date:
@@ -59,13 +80,14 @@ def first_day(month: int) -> date:
 def _readings(cell: str) -> Readings:
     if parts := _YEAR_LAST.match(cell):
         first, second, year = map(int, parts.groups())
+        year_first = _month(2000 + first, second, year)
         year += 0 if len(parts[3]) == 4 else 2000 if year < 70 else 1900
-        return Readings(_month(year, second, first), _month(year, first, second))
+        return Readings(_month(year, second, first), _month(year, first, second), year_first)
     try:
         month = _unambiguous(cell)
     except (ValueError, OverflowError):
         month = None
-    return Readings(month, month)
+    return Readings(month, month, month)
 
 
 def _unambiguous(cell: str) -> int | None:
@@ -85,11 +107,11 @@ def _unambiguous(cell: str) -> int | None:
 
 
 def _numbered_day(number: int) -> datetime:
-    """A spreadsheet's count of days, YYYYMMDD, or Unix time in seconds or their fractions."""
+    """A spreadsheet's count of days, YYYYMMDD with or without a time, or Unix time."""
     if number in _SPREADSHEET_DAYS:
         return datetime(1899, 12, 30) + timedelta(days=number)
-    if len(digits := str(number)) == 8:
-        return datetime.strptime(digits, "%Y%m%d")
+    if re.fullmatch(r"\d{8}|20\d{6}(\d\d){1,3}", digits := str(number)):
+        return datetime.strptime(digits[:8], "%Y%m%d")
     while number >= 10**11:
         number //= 1000
     return datetime(1970, 1, 1) + timedelta(seconds=number)

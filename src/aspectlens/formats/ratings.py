@@ -14,6 +14,7 @@ _RATING = re.compile(
 _WORDS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three", "four", "five"])}
 _USUAL_SCALES = (5, 10, 100)
 _STRAY_SHARE = 0.05
+_CODES = {-1, -9, -99, 99, 999}
 
 
 class Rating(NamedTuple):
@@ -24,6 +25,7 @@ class Rating(NamedTuple):
 @lru_cache(maxsize=1_000)
 def parse_rating(cell: str) -> Rating | None:
     cell = re.sub(r"[a-z]+", lambda word: _WORDS.get(word[0], word[0]), cell[:60].strip().lower())
+    cell = re.sub(r"(?<=\d)\s*(?:½|and a half)", ".5", cell)
     if re.fullmatch("[★⭐☆*\ufe0f]+", cell):
         return Rating(len(re.findall("[★⭐*]", cell)))
     if not (parts := _RATING.fullmatch(cell)):
@@ -33,14 +35,28 @@ def parse_rating(cell: str) -> Rating | None:
 
 
 def read_ratings(cells: Sequence[str]) -> list[float | None]:
-    """On one scale. A rare number far off it, such as 99 or -1 among stars, is a code for none."""
+    """On the commonest scale. A number far off it, as 99 or -1 among stars, is a code for none."""
     ratings = list(map(parse_rating, cells))
-    scales = Counter(rating.out_of for rating in ratings if rating and rating.out_of)
+    bare = [rating.value for rating in ratings if rating and not rating.out_of]
+    top = _scale_of(bare)
+    scales = Counter(filter(None, (rating and (rating.out_of or top) for rating in ratings)))
     scale = max(scales, key=scales.__getitem__, default=1.0)
-    values = [r and (r.value * scale / r.out_of if r.out_of else r.value) for r in ratings]
-    read = [value for value in values if value is not None]
+
+    def value_of(rating: Rating) -> float | None:
+        if rating.out_of:
+            return rating.value * scale / rating.out_of
+        # A few 7s among ratings up to 5 are ratings on a longer scale.
+        return rating.value if not top or 0 <= rating.value <= max(top, 10) else None
+
+    return [rating and value_of(rating) for rating in ratings]
+
+
+def _scale_of(values: list[float]) -> float | None:
+    uncoded = [value for value in values if value not in _CODES]
+    # With nothing above 2, -1 is a rating too.
+    if values and max(uncoded, default=0) <= 2:
+        uncoded = values
     for top in _USUAL_SCALES:
-        if sum(not 0 <= value <= top for value in read) <= _STRAY_SHARE * len(read):
-            # A few 7s among ratings up to 5 are ratings on a longer scale.
-            return [None if v is None or not 0 <= v <= max(top, 10) else v for v in values]
-    return values
+        if sum(not 0 <= value <= top for value in uncoded) <= _STRAY_SHARE * len(uncoded):
+            return top
+    return None

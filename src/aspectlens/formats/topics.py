@@ -170,6 +170,9 @@ def _yaml_entries(text: str, source: Source) -> Iterator[tuple[int, object]]:
         if isinstance(node, yaml.MappingNode):
             fields = _fields(node, _FIELDS, source)
             yield _line(node), {name: _value(value) for name, value in fields.items()}
+        elif isinstance(node, yaml.ScalarNode) and not node.style and _has_lines(node):
+            problem = "a name runs on from the line above. Line up the dashes, and use 'parent'."
+            raise source.error(problem, f"line {_line(node) + 1}")
         else:
             yield _line(node), _value(node)
 
@@ -195,6 +198,10 @@ def _value(node: yaml.Node, nested: bool = False) -> object:
     if isinstance(node, yaml.SequenceNode):
         return [] if nested else [_value(item, nested=True) for item in node.value]
     return {}
+
+
+def _has_lines(node: yaml.Node) -> bool:
+    return bool(node.end_mark.line > node.start_mark.line)
 
 
 def _line(node: yaml.Node) -> int:

@@ -25,7 +25,7 @@ def summarize(
     `reviews` are analysed reviews, with their columns in `meta`, or a file of saved results.
     """
     # Imported on need, so that `import aspectlens` stays quick.
-    from aspectlens.formats.reading.results import open_results
+    from aspectlens.formats.reading.results import open_results, whole_reviews
     from aspectlens.formats.reading.source import open_source
     from aspectlens.report import notes, rows
     from aspectlens.report.columns import Columns
@@ -35,7 +35,7 @@ def summarize(
     columns = Columns(date_column, rating_column, by, date_order)
     if isinstance(reviews, str | os.PathLike):
         with open_source(os.fspath(reviews)) as source:
-            corpus = gather(open_results(source, notify=lambda _: None), columns)
+            corpus = gather(whole_reviews(open_results(source, notify=lambda _: None)), columns)
     else:
         corpus = gather(_only_reviews(reviews), columns)
     figures = Figures(corpus)

@@ -9,7 +9,7 @@ from aspectlens.errors import AspectlensError, listed
 from aspectlens.formats.dates import DateOrder, readings
 from aspectlens.formats.ratings import parse_rating
 from aspectlens.formats.reading.names import folded, matching, words_in
-from aspectlens.formats.values import as_text, is_filled
+from aspectlens.formats.values import as_text, plain
 from aspectlens.records import Review
 
 SAMPLE_REVIEWS = 1_000
@@ -23,7 +23,7 @@ _RATING_WORDS |= {"satisfaction"}
 _NO_RATINGS = {"count", "number", "num", "total", "helpful", "helpfulness", "votes", "id", "date"}
 _NO_RATINGS |= {"sentiment", "confidence", "average", "avg", "interest", "exchange"}
 _NOT_DATES = {"version", "build", "id"}
-_OF_THE_REVIEW = {"review", "overall", "star", "stars"}
+_OF_THE_REVIEW = {"review", "overall", "star", "stars", "guest", "customer", "user"}
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,16 @@ class Columns:
             raise AspectlensError(f"The date order is {self.date_order!r}. Give dmy or mdy.")
 
 
+def cell_text(cell: object) -> str:
+    """From Python, a cell may be any of a data frame's values, or its marks for none."""
+    return "" if type(cell).__name__ in ("NAType", "NaTType") else as_text(plain(cell)).strip()
+
+
 def find_columns(reviews: Iterable[Review], chosen: Columns) -> Columns:
     cells: dict[str, list[str]] = {}
     for review in islice(reviews, SAMPLE_REVIEWS):
         for name, cell in review.meta.items():
-            cells.setdefault(name, []).extend([as_text(cell)] if is_filled(cell) else [])
+            cells.setdefault(name, []).extend(filter(None, [cell_text(cell)]))
     date, rating, group = (
         None if name is None else _named(name, list(cells))
         for name in (chosen.date, chosen.rating, chosen.group)
@@ -80,13 +85,15 @@ def _date_merit(name: str, cells: list[str]) -> tuple[int, ...] | None:
     mostly_read = 2 * sum(any(readings(cell)) for cell in spelt) > len(cells)
     if words & _NOT_DATES or not (mostly_read or "date" in words):
         return None
-    return mostly_read, not words & _OTHER_DATES, is_named, bool(words & _OF_THE_REVIEW)
+    is_plain = words <= _DATE_WORDS | _OF_THE_REVIEW
+    return mostly_read, not words & _OTHER_DATES, is_named, "review" in words, is_plain
 
 
 def _rating_merit(name: str, cells: list[str]) -> tuple[int, ...] | None:
     words = set(words_in(name))
     is_named = bool(words & _RATING_WORDS) or folded(name).endswith(("rating", "score"))
-    read = [rating for rating in map(parse_rating, cells) if rating and abs(rating.value) <= 100]
+    most = 10 if "rate" in words else 100  # a room's rate is a price
+    read = [rating for rating in map(parse_rating, cells) if rating and abs(rating.value) <= most]
     mostly_read = 2 * len(read) > len(cells)
     if words & _NO_RATINGS or not is_named or not (mostly_read or "rating" in words):
         return None

@@ -15,13 +15,15 @@ from aspectlens.report.corpus import NEGATIVE, POSITIVE, Integers
 from aspectlens.report.statistics import ExactTest, Share
 
 LEVEL = 0.05
-LONGEST_SPELL = 3  # months; a longer change is found as one that starts or ends
+LONGEST_SPELL = 12  # months; a longer change is found as a shift, with its end inside it
+_LONGEST_OPENING = 3
 _MOST_PER_SERIES = 3
 
 
 class Contrast(NamedTuple):
     """`outside` is every other part but those set `aside`, which stood out more.
 
+    One that stands out `within` a flagged stretch has all months beyond that set aside.
     `p_value` is corrected for the number of tests.
     """
 
@@ -32,6 +34,7 @@ class Contrast(NamedTuple):
     inside: Share
     outside: Share
     p_value: float
+    within: range | None = None
 
     @property
     def is_higher(self) -> bool:
@@ -46,25 +49,45 @@ class Search(NamedTuple):
 
 
 def changes(months: Breakdown) -> Search:
-    """Spells of a few months, and shifts that last from some month to the end."""
-    filled = np.flatnonzero(months.totals).tolist()
-    spans = {
-        range(start, last + 1)
-        for position, start in enumerate(filled)
-        for last in (*filled[position : position + LONGEST_SPELL], filled[-1])
-        if last == filled[-1] or last < start + LONGEST_SPELL
-    }
-    # The first months against the rest is the same test as the rest against them.
-    later = [span for span in spans if span.start > filled[0]]
-    return _search(
-        months, sorted(later, key=lambda span: (len(span), span.start)), _MOST_PER_SERIES
-    )
+    """Spells, and shifts that last from some month to the end; then the same inside each."""
+    found, tests = _search(months, _spans(months.totals), _MOST_PER_SERIES)
+    inner = [contrast for outer in found for contrast in _inside(outer, months, tests)]
+    return Search(_surest_first([*found, *inner]), tests)
 
 
 def differences(groups: Breakdown) -> Search:
-    # Of two groups, one against the other is the only test.
-    count = len(groups.names) - (len(groups.names) <= 2)
-    return _search(groups, [range(group, group + 1) for group in range(count)], count)
+    if (count := len(groups.names)) > 2:
+        return _search(groups, [range(group, group + 1) for group in range(count)], count)
+    # Of two groups, one against the other is the only test. It is told of the higher one.
+    found, tests = _search(groups, [range(1)] if count == 2 else [], 1)
+    flipped = (c._replace(parts=range(1, 2), inside=c.outside, outside=c.inside) for c in found)
+    return Search([c if c.is_higher else f for c, f in zip(found, flipped, strict=True)], tests)
+
+
+def _spans(totals: Integers) -> list[range]:
+    filled = np.flatnonzero(totals).tolist()
+    spans = {
+        range(start, last + 1)
+        for position, start in enumerate(filled[1:], 1)
+        for last in (*filled[position : position + LONGEST_SPELL], filled[-1])
+        if last == filled[-1] or last < start + LONGEST_SPELL
+    }
+    # The first months against the rest is the same test as the rest against them. Where they are
+    # few, it is they that stand out.
+    for count in range(1, min(_LONGEST_OPENING, (len(filled) - 1) // 2) + 1):
+        spans.remove(range(filled[count], filled[-1] + 1))
+        spans.add(range(filled[0], filled[count - 1] + 1))
+    return sorted(spans, key=lambda span: (len(span), span.start))
+
+
+def _inside(outer: Contrast, months: Breakdown, tests: int) -> Iterator[Contrast]:
+    is_inside = np.isin(np.arange(len(months.totals)), outer.parts)
+    hits, totals = months.counts[outer.topic, outer.polarity] * is_inside, months.totals * is_inside
+    beyond = (range(outer.parts.start), range(outer.parts.stop, len(totals)))
+    test = ExactTest(outer.inside.total)
+    for found in _standing_out(hits, totals, _spans(totals), _MOST_PER_SERIES, test, tests):
+        inner = Contrast(outer.topic, outer.polarity, *found, within=outer.parts)
+        yield inner._replace(aside=inner.aside + beyond)
 
 
 def _search(breakdown: Breakdown, spans: list[range], most: int) -> Search:
@@ -78,7 +101,11 @@ def _search(breakdown: Breakdown, spans: list[range], most: int) -> Search:
             breakdown.counts[topic, polarity], breakdown.totals, spans, most, test, tests
         )
     ]
-    return Search(sorted(found, key=lambda c: (c.p_value, -c.inside.reviews)), tests)
+    return Search(_surest_first(found), tests)
+
+
+def _surest_first(found: list[Contrast]) -> list[Contrast]:
+    return sorted(found, key=lambda contrast: (contrast.p_value, -contrast.inside.reviews))
 
 
 def _standing_out(

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from aspectlens.errors import AspectlensError
 from aspectlens.formats.topics import MAX_TOPICS
-from aspectlens.formats.values import as_text
 from aspectlens.records import POLARITIES, Opinion, Review
-from aspectlens.report.columns import SAMPLE_REVIEWS, Columns, find_columns
+from aspectlens.report.columns import SAMPLE_REVIEWS, Columns, cell_text, find_columns
 
 Integers = NDArray[np.int64]
 POSITIVE, NEUTRAL, NEGATIVE = range(3)
@@ -49,6 +48,8 @@ class Corpus:
     opinions: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _OPINION))
     left_out: Counter[str] = field(default_factory=Counter)
     models: list[str] = field(default_factory=list)
+    copies_in_other_groups: int = 0
+    without_polarity: int = 0
 
     def words(self, span: str) -> list[str]:
         """Each opinion's `target` or `evidence`."""
@@ -65,7 +66,7 @@ class Collector:
         self._corpus = Corpus(columns, cells={name: [] for name in used if name is not None})
         self._topics = {name: number for number, name in enumerate(asked)}
         self._numbers = array("i")
-        self._long_reviews: set[int] = set()
+        self._groups_of_long_reviews: dict[int, int] = {}
         self._models: dict[str | None, None] = {}
         self._rows = 0
 
@@ -78,13 +79,14 @@ class Collector:
             return
         for opinion in review.opinions:
             topic = topics.setdefault(opinion.topic, len(topics)) if opinion.topic else NONE
-            self._numbers.extend((len(corpus.texts), topic, *_as_numbers(opinion)))
+            self._numbers.extend((len(corpus.texts), topic, *_as_numbers(opinion, review.text)))
+            corpus.without_polarity += opinion.polarity not in POLARITIES
         if len(topics) > MAX_TOPICS:
             raise AspectlensError(f"The results have over {MAX_TOPICS} topics. Merge or drop some.")
         corpus.texts.append(review.text)
         corpus.ids.append(review.id or str(self._rows))
         for name, cells in corpus.cells.items():
-            cells.append(as_text(review.meta.get(name)).strip())
+            cells.append(cell_text(review.meta.get(name)))
 
     def finish(self) -> Corpus:
         return replace(
@@ -98,10 +100,13 @@ class Collector:
         if review.status != "ok":
             return review.status
         plain = " ".join(review.text.casefold().split())
-        if hash(plain) in self._long_reviews:
+        column = self._corpus.columns.group
+        group = hash(column and cell_text(review.meta.get(column)).casefold())
+        if (first_group := self._groups_of_long_reviews.get(hash(plain))) is not None:
+            self._corpus.copies_in_other_groups += group != first_group
             return "copy"
         if len(plain) >= LONG_REVIEW_CHARACTERS:
-            self._long_reviews.add(hash(plain))
+            self._groups_of_long_reviews[hash(plain)] = group
         return None if plain else "empty"
 
 
@@ -114,8 +119,12 @@ def gather(reviews: Iterable[Review], chosen: Columns) -> Corpus:
     return collector.finish()
 
 
-def _as_numbers(opinion: Opinion) -> tuple[int, ...]:
-    target, evidence = opinion.target, opinion.evidence
+def _as_numbers(opinion: Opinion, text: str) -> tuple[int, ...]:
+    # A text from an XLSX file may have been cut before the opinion's words.
+    target, evidence = (
+        span if span and span.end <= len(text) else None
+        for span in (opinion.target, opinion.evidence)
+    )
     sure = (opinion.detection_confidence or 1) * (opinion.polarity_confidence or 1)
     return (
         _POLARITY_NUMBERS.get(opinion.polarity, NEUTRAL),

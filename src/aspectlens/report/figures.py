@@ -37,6 +37,8 @@ class Timeline:
     def __init__(self, cells: Sequence[str], order: dates.DateOrder | None, tally: Tally) -> None:
         readings = list(map(dates.readings, cells))
         self.order = order or dates.order_of(readings)
+        if not self.order and (settled := dates.without_strays(readings)):
+            self.order, readings = "dmy", settled
         pairs = zip(cells, readings, strict=True)
         self.ambiguous_cell = next((cell[:40] for cell, r in pairs if r.dmy != r.mdy), None)
         months = [getattr(r, self.order) if self.order else r.dmy or r.mdy for r in readings]

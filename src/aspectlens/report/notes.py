@@ -15,7 +15,7 @@ _REASONS = {
     "other_language": "in another language than the model's",
     "too_long": f"over {MAX_REVIEW_CHARACTERS:,} characters long",
 }
-_ORDERS = {"dmy": ", read day first", "mdy": ", read month first"}
+_ORDERS = {"dmy": ", read day first", "mdy": ", read month first", "ymd": ", read year first"}
 
 
 def about_input(figures: Figures) -> Iterator[str]:
@@ -41,7 +41,7 @@ def about_input(figures: Figures) -> Iterator[str]:
 
 
 def doubts(figures: Figures) -> Iterator[str]:
-    """What keeps reviews out of the trends or the ratings."""
+    """What keeps reviews out of the trends, the ratings or their groups."""
     if (timeline := figures.timeline) and timeline.order is None:
         yield (
             f"The dates, such as {timeline.ambiguous_cell!r}, do not settle whether the day or the "
@@ -54,6 +54,20 @@ def doubts(figures: Figures) -> Iterator[str]:
             yield f"Reviews whose {kind} could not be read: {gaps.unreadable:,}, {example}. {rest}"
         if column and column.gaps.blank:
             yield f"Reviews with no {kind}: {column.gaps.blank:,}. {rest}"
+    yield from about_groups(figures)
+    if count := figures.corpus.without_polarity:
+        yield (
+            f"Opinions whose polarity is missing or 'conflict': {count:,}. They count as neutral. "
+            "To give them one, run aspectlens classify."
+        )
+
+
+def about_groups(figures: Figures) -> Iterator[str]:
+    if count := figures.corpus.copies_in_other_groups:
+        yield (
+            f"Copies that stood under another {figures.corpus.columns.group!r} than the first: "
+            f"{count:,}. They count for the first only, which can make groups seem to differ."
+        )
 
 
 def about_opinions(figures: Figures) -> Iterator[str]:

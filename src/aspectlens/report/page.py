@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from aspectlens.report import notes, trend_chart
+from aspectlens.report.breakdown import MOST_GROUPS
 from aspectlens.report.contrasts import LONGEST_SPELL, Contrast, Search
 from aspectlens.report.corpus import NEGATIVE, POSITIVE
 from aspectlens.report.figures import FEWEST_RATINGS, Figures
@@ -17,6 +18,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _DETAILED_TOPICS = 12
 _SHOWN_GROUPS = 8
 _SHOWN_CONTRASTS = 12
+_LEAST_GAP = 0.1  # points of rating
 _TELLING_LENGTHS = range(40, 160)
 
 
@@ -31,6 +33,7 @@ def to_page(figures: Figures, subject: str) -> bytes:
         figures, {*trended, *leading[:_DETAILED_TOPICS], *(c.topic for c in differences)}
     )
     gaps = _rating_gaps(figures)
+    lower = [(topic, gap) for topic, gap in gaps if gap.high < 0 and gap.value <= -_LEAST_GAP]
     script = (_TEMPLATES / "quotes.js").read_text("utf-8")
     page = (
         _environment()
@@ -49,7 +52,7 @@ def to_page(figures: Figures, subject: str) -> bytes:
             widest=_widest_share(figures),
             rating_gaps=gaps,
             # By its interval, so that a rare complaint does not lead by luck.
-            lowest_rated=min((g for g in gaps if g[1].high < 0), key=_upper_end, default=None),
+            lowest_rated=min(lower, key=_upper_end, default=None),
             quotes=quotes,
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -75,6 +78,7 @@ def _environment() -> jinja2.Environment:
         POSITIVE=POSITIVE,
         DETAILED_TOPICS=_DETAILED_TOPICS,
         SHOWN_GROUPS=_SHOWN_GROUPS,
+        MOST_GROUPS=MOST_GROUPS,
         FEWEST_RATINGS=FEWEST_RATINGS,
         LONGEST_SPELL=LONGEST_SPELL,
     )

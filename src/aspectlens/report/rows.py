@@ -40,11 +40,12 @@ def group_rows(figures: Figures) -> Iterator[Row]:
 
 
 def _part_rows(figures: Figures, key: str, breakdown: Breakdown, search: Search) -> Iterator[Row]:
-    flags = {
-        (found.topic, found.polarity, part): "higher" if found.is_higher else "lower"
-        for found in search.found
-        for part in found.parts
-    }
+    flags: dict[tuple[int, int, int], str | None] = {}
+    for found in sorted(search.found, key=lambda found: found.within is not None):
+        flag = "higher" if found.is_higher else "lower"
+        for cell in ((found.topic, found.polarity, part) for part in found.parts):
+            # A dip inside a high stretch is neither.
+            flags[cell] = flag if flags.get(cell, flag) == flag else None
     for topic, part in product(figures.ranked, breakdown.totals.nonzero()[0].tolist()):
         flagged = {f"{name}_flag": flags.get((topic, side, part)) for name, side in _SIDES.items()}
         yield _row(figures, breakdown, topic, part) | {key: breakdown.names[part]} | flagged

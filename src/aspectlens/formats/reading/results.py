@@ -37,6 +37,7 @@ class _Table:
     def __init__(self, rows: Rows, ours: dict[str, str], source: Source) -> None:
         self._rows, self._ours, self._source = rows, ours, source
         self._id_name = next((name for name in ours if ours[name] == "review_id"), None)
+        self.has_ids = self._id_name is not None
         self._last_rows = {self._id_of(row): number for number, row in enumerate(rows())}
 
     def __iter__(self) -> Iterator[Review]:
@@ -79,6 +80,19 @@ def open_results(source: Source, notify: Notify) -> Iterable[Review]:
     )
 
 
+def whole_reviews(results: Iterable[Review]) -> Iterator[Review]:
+    """A table with no ids gives each row as a review. Unlike copies, they differ in opinion."""
+    if not isinstance(results, _Table) or results.has_ids:
+        yield from results
+        return
+    for _, alike in groupby(results, lambda row: (row.text, repr(row.meta))):
+        first, *others = rows = list(alike)
+        if any(row.opinions != first.opinions for row in others):
+            yield replace(first, opinions=[opinion for row in rows for opinion in row.opinions])
+        else:
+            yield from rows
+
+
 def _numbered(reviews: Iterable[Review]) -> Iterator[Review]:
     for number, review in enumerate(reviews, 1):
         yield replace(review, id=str(number)) if review.id is None else review
@@ -101,9 +115,10 @@ def _joined(rows: Iterable[Review]) -> Iterable[Review]:
     for number, review in enumerate(rows):
         content = number if review.id is None else (review.id, review.text, repr(review.meta))
         first = first_rows_by_content.setdefault(content, number)
-        # A model finds an opinion once, so finding it again means a duplicate of the review.
+        # A model finds an opinion in the same words once, so again means a duplicate review.
         found = (first, *review.opinions)
-        times_found[found] += any(o.detection_confidence is not None for o in review.opinions)
+        placed = (o for o in review.opinions if o.target or o.evidence)
+        times_found[found] += any(o.detection_confidence is not None for o in placed)
         key = (first, max(times_found[found], 1))
         if key in reviews and review.opinions and reviews[key].opinions:
             reviews[key].opinions.extend(review.opinions)
