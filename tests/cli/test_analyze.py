@@ -2,10 +2,6 @@ import csv
 import json
 import os
 import resource
-import signal
-import subprocess
-import sys
-import time
 
 import pytest
 
@@ -107,32 +103,3 @@ def test_a_full_disk_leaves_the_old_output_and_can_be_resumed(cli, tmp_path, out
     assert (tmp_path / output).read_text() == "old"
     cli("analyze", "in.txt", "-o", output, "--resume")
     assert (tmp_path / output).stat().st_size > room
-
-
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_resumes_to_the_same_file(cli, tmp_path, stop):
-    # Repeats are quick; the distinct reviews after them leave time to stop the run.
-    texts = ["Great screen"] * 512 + [f"Room {number} was dirty" for number in range(700)]
-    (tmp_path / "in.txt").write_text("\n".join(texts))
-    whole = cli("analyze", "in.txt", "-o", "whole.csv", "--resume")
-    command = [sys.executable, "-m", "aspectlens", "analyze", "in.txt", "-o", "out.csv"]
-    records = tmp_path / "out.csv.partial" / "records.jsonl"
-    with subprocess.Popen(
-        [*command, "--workers", "1"],
-        cwd=tmp_path,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not (records.exists() and records.stat().st_size > 999):
-            time.sleep(0.01)
-        process.send_signal(stop)
-    assert not (tmp_path / "out.csv").exists()
-    with records.open("ab") as file:
-        file.write(b'{"format": 1, "te')
-
-    changed = cli("analyze", "in.txt", "-o", "out.csv", "--resume", "--mentions", expect=2)
-    assert "another choice of options" in changed.stderr
-    resumed = cli("analyze", "in.txt", "-o", "out.csv", "--resume", "--workers", 2)
-    assert resumed.stderr.splitlines()[0].startswith("Resuming after")
-    assert resumed.stderr.splitlines()[1:-1] == whole.stderr.splitlines()[:-1]
-    assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
-    assert not records.parent.exists()

@@ -19,6 +19,10 @@ from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Review
 
 
+class WorkerError(AspectlensError):
+    """The model failed, and not the input or the output."""
+
+
 @dataclass
 class Job:
     """`reviews` is gone through twice. `identity` is given where a stopped run can be resumed."""
@@ -42,9 +46,20 @@ class Job:
             terminal.notify(f"Wrote {output}")
 
     def _results(self, done: int) -> Iterator[Review]:
-        for review in in_chunks(self.work, islice(self.reviews, done, None), self.workers):
+        for review in in_chunks(self._work, islice(self.reviews, done, None), self.workers):
             self._note(review)
             yield review
+
+    def _work(self, chunk: list[Review]) -> list[Review]:
+        try:
+            return self.work(chunk)
+        except AspectlensError:
+            raise
+        except Exception as error:
+            cause = "it ran out of memory" if isinstance(error, MemoryError) else repr(error)
+            raise WorkerError(
+                f"A worker failed on the reviews from id {chunk[0].id} to {chunk[-1].id}: {cause}."
+            ) from error
 
     def _note(self, review: Review) -> None:
         self.summary.add(review)
@@ -72,6 +87,8 @@ class Job:
                         journal.add(review)
                 with terminal.messages.status("Writing the output"):
                     journal.finish(terminal.notify)
+        except WorkerError as error:
+            raise AspectlensError(f"{error} Once the cause is gone, {again}.") from error
         except OSError as error:
             if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
                 fix = "Close it if it is open elsewhere, or get the right to write there"

@@ -1,6 +1,7 @@
 """The table as an XLSX workbook."""
 
 from collections.abc import Iterable
+from datetime import date
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from aspectlens.records import Review
 ROWS_PER_SHEET = 1_048_575  # below the header
 _MOST_COLUMNS = 16_384
 _EXACT_DIGITS = 15
+# In place of the time of writing, so that the same results give the same bytes.
+_PROPERTIES = {"created": date(2000, 1, 1)}
 _WIDTHS = {"review_text": 60, "target": 22, "evidence": 26}
 
 
@@ -26,6 +29,7 @@ def write_workbook(
         raise AspectlensError(f"A sheet cannot hold {len(header):,} columns. Write .csv instead.")
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     workbook = Workbook(str(path), options)
+    workbook.set_properties(_PROPERTIES)
     rows = (row for review in reviews for row in table.rows(review, meta_names))
     cut_reviews = set()
     for number in count(1):
