@@ -69,7 +69,7 @@ def _has_years_first(cells: Iterable[Readings]) -> bool:
     if not pairs:
         return False
     year_first, year_last = (max(side) - min(side) for side in zip(*pairs, strict=True))
-    return year_last > max(_DECADES, 3 * year_first)
+    return bool(year_last > max(_DECADES, 3 * year_first))
 
 
 def first_day(month: int) -> date:

@@ -8,7 +8,7 @@ import numpy as np
 from aspectlens.inference import heads
 from aspectlens.inference.folder import Thresholds
 from aspectlens.inference.graph import Floats, Outputs
-from aspectlens.inference.tagging import Tagged, softmax, tagged_spans
+from aspectlens.inference.tagging import Tagged, evidence_spans, softmax, tagged_spans
 from aspectlens.inference.windows import Window
 from aspectlens.records import POLARITIES, Opinion, Span
 
@@ -28,16 +28,15 @@ class Reading:
         first_pieces = self.window.encoded.first_pieces
         return first_pieces[span.start : span.stop] if span else [heads.WHOLE_SENTENCE]
 
-    def spans(self, tagger: slice, threshold: float) -> list[Tagged]:
-        word_scores = self.outputs.scores[self.window.encoded.first_pieces, tagger]
-        return tagged_spans(word_scores, self.window.words, threshold)
+    def evidence(self, threshold: float) -> list[Tagged]:
+        return evidence_spans(self._by_word(heads.EVIDENCE_TAGS), self.window.words, threshold)
 
     def targets(self, tagger: slice, threshold: float) -> list[Tagged]:
         """A target has a letter or a digit in it, where evidence may be an emoji."""
         words = self.window.words
         return [
             span
-            for span in self.spans(tagger, threshold)
+            for span in tagged_spans(self._by_word(tagger), words, threshold)
             if any(word.form[0].isalnum() for word in words[span.start : span.stop])
         ]
 
@@ -52,6 +51,9 @@ class Reading:
         words = self.window.words
         return span and Span.of(self.text, words[span.start].start, words[span.stop - 1].end)
 
+    def _by_word(self, tagger: slice) -> Floats:
+        return self.outputs.scores[self.window.encoded.first_pieces, tagger]
+
 
 @dataclass(frozen=True)
 class Decoder:
@@ -63,7 +65,7 @@ class Decoder:
         targets = reading.targets(heads.JUDGED_TAGS, self.thresholds.judged)
         pairs: list[tuple[Tagged | None, Tagged | None]] = [
             (target, evidence)
-            for evidence in reading.spans(heads.EVIDENCE_TAGS, self.thresholds.evidence)
+            for evidence in reading.evidence(self.thresholds.evidence)
             for target in self._judged_by(evidence, targets, reading)
         ]
         paired = {target for target, _ in pairs}
@@ -81,7 +83,7 @@ class Decoder:
 
     def mentions(self, reading: Reading) -> Iterator[Opinion]:
         """One opinion for each named feature, with its likeliest evidence if it has any."""
-        all_evidence = reading.spans(heads.EVIDENCE_TAGS, self.thresholds.evidence)
+        all_evidence = reading.evidence(self.thresholds.evidence)
         for target in reading.targets(heads.MENTION_TAGS, self.thresholds.mention):
             if target.start in reading.window.own:
                 links = {span: reading.link(span, target) for span in _apart(all_evidence, target)}

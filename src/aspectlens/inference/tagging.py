@@ -10,6 +10,13 @@ from aspectlens.inference.graph import Floats
 from aspectlens.text.sentences import Word
 
 _LOOSE_ENDS = frozenset(",.;:-–—/&|*\"'")
+_LONGEST_GAP, _GAP_THRESHOLD = 2, 0.2
+_CONJUNCTIONS = frozenset({"and", "or", "but"})
+_DANGLING = frozenset({"a", "an", "the", "and", "or"})
+_EMPTY_ALONE = """
+    to of for in on at with as it that this is are was were be been have has had do does did
+"""
+_FUNCTION_WORDS = _DANGLING.union(_EMPTY_ALONE.split())
 
 
 class Tagged(NamedTuple):
@@ -47,6 +54,37 @@ def tagged_spans(scores: Floats, words: list[Word], threshold: float) -> list[Ta
                 start = spans.pop().start
             spans.append(Tagged(start, stop, sum(within[i] for i in kept) / len(kept)))
     return spans
+
+
+def evidence_spans(scores: Floats, words: list[Word], threshold: float) -> list[Tagged]:
+    """Evidence runs over small words of which the tagger is unsure: "a pain to get off"."""
+    shares = softmax(scores)
+    joined: list[Tagged] = []
+    for span in tagged_spans(scores, words, threshold):
+        if joined and _runs_on(range(joined[-1].stop, span.start), shares, words):
+            joined[-1] = joined[-1]._replace(stop=span.stop)
+        else:
+            joined.append(span)
+    return list(filter(None, (_without_dangling_words(span, words) for span in joined)))
+
+
+def _runs_on(gap: range, shares: Floats, words: list[Word]) -> bool:
+    return (
+        0 < len(gap) <= _LONGEST_GAP
+        and bool(shares[gap.stop, heads.INSIDE] > shares[gap.stop, heads.BEGIN])
+        and all(1 - shares[i, heads.OUTSIDE] > _GAP_THRESHOLD for i in gap)
+        and all(words[i].form[0].isalnum() for i in gap)
+        and _CONJUNCTIONS.isdisjoint(words[i].form.lower() for i in gap)
+    )
+
+
+def _without_dangling_words(span: Tagged, words: list[Word]) -> Tagged | None:
+    forms = [word.form.lower() for word in words[span.start : span.stop]]
+    if _FUNCTION_WORDS.issuperset(forms):
+        return None
+    while forms[-1] in _DANGLING:
+        forms.pop()
+    return span._replace(stop=span.start + len(forms))
 
 
 def _is_loose_end(word: Word) -> bool:
