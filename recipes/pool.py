@@ -10,11 +10,15 @@ from aspectlens.records import Review
 from aspectlens.text.sentences import split_sentences
 from aspectlens.training.augmentation import augment
 from aspectlens.training.examples import Example, Supervision, sentence_examples
+from benchmarks.behaviour_cases import as_review, marked_cases
 
 MODEL_LABELLED = Path(__file__).parent / "model-labelled"
+ASTE_DIALECT = 2
 
 _TRIPLETS = Supervision(judged=True, evidence=True)
 _NO_LICENCE = "no licence stated"
+# Books and groceries share a source with sets that are never trained on.
+_NOT_READ = ("books", "grocery", "shopping-zh")
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ PUBLIC_SOURCES = [
            "Apache-2.0"),
     Source("semeval16-restaurant", 1, Supervision(judged=True), "Pontiki et al. 2016"),
     Source("semeval16-laptop", 0.3, Supervision(), "Pontiki et al. 2016"),
-    Source("aste-*14", 1, Supervision(judged=True, evidence=True, dialect=2), "Xu et al. 2020"),
+    Source("aste-*14", 1, Supervision(judged=True, evidence=True, dialect=ASTE_DIALECT),
+           "Xu et al. 2020"),
     Source("asqp-restaurant16", 1, _TRIPLETS, "Zhang et al. 2021"),
     Source("dmaste-*", 1, _TRIPLETS, "Xu et al. 2023", "MIT"),
     Source("memd-*", 0.8, Supervision(judged=True, evidence=True, dialect=3), "Cai et al. 2023"),
@@ -60,6 +65,7 @@ def held_out_keys(data: Path, splits: tuple[str, ...] = ("dev", "test")) -> set[
     texts = []
     if "test" in splits:
         files += data.glob("never-train/*/*")
+        texts += [as_review(case).text for cases in marked_cases().values() for case in cases]
         for cases in data.parent.glob("cases/*.jsonl"):
             texts += [json.loads(line)["text"] for line in cases.read_text("utf-8").splitlines()]
     texts += [review.text for path in files for review in read_labelled(path).reviews]
@@ -69,14 +75,20 @@ def held_out_keys(data: Path, splits: tuple[str, ...] = ("dev", "test")) -> set[
     return set(map(overlap_key, texts + sentences)) - {""}
 
 
-def load_pool(data: Path) -> list[tuple[Source, list[Example]]]:
+def unlabelled_domains(data: Path) -> dict[str, Path]:
+    paths = {path.name.partition(".")[0]: path for path in data.glob("unlabelled/*.jsonl.gz")}
+    return {name: paths[name] for name in sorted(paths) if name not in _NOT_READ}
+
+
+def load_pool(data: Path, with_faults: bool = False) -> list[tuple[Source, list[Example]]]:
     held_out = held_out_keys(data)
     files = [
         (source, path)
         for source in PUBLIC_SOURCES
         for path in sorted(data.glob(f"labelled/{source.pattern}/train.*"))
     ]
-    files += [(OWN_SOURCE, path) for path in sorted(MODEL_LABELLED.glob("*.txt"))]
+    for pattern in ("*.txt", "faults/*.txt") if with_faults else ("*.txt",):
+        files += [(OWN_SOURCE, path) for path in sorted(MODEL_LABELLED.glob(pattern))]
     return [
         (source, _examples(read_labelled(path).reviews, source, held_out)) for source, path in files
     ]

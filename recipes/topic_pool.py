@@ -14,7 +14,7 @@ from aspectlens.formats.topics import Topic
 from aspectlens.records import Review
 from aspectlens.training.examples import Supervision
 from aspectlens.training.topics.lessons import Lesson, Sentence, topic_sentences
-from recipes.pool import MODEL_LABELLED, Source, held_out_keys, overlap_key
+from recipes.pool import MODEL_LABELLED, Source, held_out_keys, overlap_key, unlabelled_domains
 from recipes.schemes import Scheme, read_schemes
 
 # oats-courses is left out, so that a public scheme has a say in the threshold.
@@ -26,7 +26,6 @@ TOPIC_SOURCES = [
     Source("unlabelled", 1, Supervision(), "public reviews of 11 domains, text only"),
 ]
 _MANY_NEUTRALS = ("mams-categories", "semeval14-restaurant")
-_NOT_READ = ("books", "grocery", "shopping-zh")
 _MOST_PER_SET, _UNLABELLED_PER_DOMAIN = 3_500, 2_500
 _BATCH, _STRANGERS, _UNLABELLED, _MOST_WORDS = 32, 8, 8, 55
 _PRONOUNS = ("it", "they", "this", "them", "he", "she", "here", "there")
@@ -47,11 +46,9 @@ class TopicPool:
         self._freely_named = self._from_files(sorted(MODEL_LABELLED.glob("*.txt")))
         everything = [s for some in (*self._public.values(), self._freely_named) for s in some]
         self._targeted = [s for s in everything if any(label.target for label in s.labels)]
-        domains = sorted(data.glob("unlabelled/*.jsonl.gz"))
         self._unlabelled = [
             sentence
-            for path in domains
-            if path.name.partition(".")[0] not in _NOT_READ
+            for path in unlabelled_domains(data).values()
             for sentence in islice(self._plain_sentences(path), _UNLABELLED_PER_DOMAIN)
         ]
 

@@ -14,6 +14,7 @@ from aspectlens.training.export import to_onnx
 from aspectlens.training.network import load_pretrained
 from aspectlens.training.trainer import Schedule, train
 from recipes.pool import draw_epoch, load_pool
+from recipes.teacher_labels import TEACHER_SOURCE, teacher_examples
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 CHECKPOINT = Path(".cache/recipe/checkpoint.pt")
@@ -35,11 +36,17 @@ def exported_graph() -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds labelled/")
-    data = parser.parse_args().data
+    parser.add_argument(
+        "--distil", action="store_true", help="add the teacher's labels and faults/"
+    )
+    arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("aspectlens").setLevel(logging.INFO)
 
-    random, encoder, pool = Random(SEED), PieceEncoder(tokenizer_json()), load_pool(data)
+    random, encoder = Random(SEED), PieceEncoder(tokenizer_json())
+    pool = load_pool(arguments.data, with_faults=arguments.distil)
+    if arguments.distil:
+        pool.append((TEACHER_SOURCE, teacher_examples(arguments.data)))
     groups = [
         group
         for _ in range(EPOCHS)

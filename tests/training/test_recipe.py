@@ -1,3 +1,5 @@
+import gzip
+import json
 from random import Random
 
 import pytest
@@ -8,9 +10,12 @@ pytest.importorskip("torch", reason="needs the train extra")
 pytest.importorskip("transformers", reason="needs the train extra")
 
 from aspectlens.formats.labelled.tuples import parse_line
+from aspectlens.inference.pieces import Encoded
 from aspectlens.training.augmentation import augment
-from aspectlens.training.examples import Supervision, sentence_examples
+from aspectlens.training.batches import to_batch
+from aspectlens.training.examples import Label, Supervision, sentence_examples
 from recipes.pool import load_pool
+from recipes.teacher_labels import teacher_examples, to_line
 
 
 @given(st.integers())
@@ -43,3 +48,17 @@ def test_held_out_sentences_leave_the_pool(tmp_path):
         (tmp_path / name).write_text("".join(f"{text}####[]\n" for text in texts))
     _, examples = load_pool(tmp_path)[0]
     assert [example.words for example in examples] == [["Fine", "keys", "."]]
+
+
+def test_the_teachers_labels_find_their_sentence_and_keep_their_doubt(tmp_path):
+    (tmp_path / "unlabelled").mkdir()
+    review = json.dumps({"text": "We sat down. Odd wine. Odd wine."})
+    (tmp_path / "unlabelled" / "bars.jsonl.gz").write_bytes(gzip.compress(review.encode()))
+    label = Label(range(1, 2), range(1), "negative", True, False, (0.1, 0.3, 0.6))
+    stored = to_line(["Odd", "wine", "."], [label])
+    (tmp_path / "labels.gz").write_bytes(gzip.compress(stored.encode()))
+
+    [example] = teacher_examples(tmp_path, tmp_path / "labels.gz")
+    assert "wine" not in stored and example.labels == [label]
+    batch = to_batch([(example, Encoded((2, 7, 8, 9, 3), [1, 2, 3]))])
+    assert batch.target_polarity[0, 1].tolist() == pytest.approx([0.1, 0.3, 0.6])

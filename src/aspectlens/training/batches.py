@@ -85,7 +85,8 @@ def _arrays(example: Example, encoded: Encoded) -> dict[str, NDArray[np.generic]
     target_polarity = np.zeros((len(targets), 3), np.float32)
     pair_polarity = np.zeros((len(evidence), len(targets), 3), np.float32)
     for label in labels:
-        shares, target = _POLARITY_SHARES[label.polarity], targets.index(label.target)
+        shares = label.shares or _POLARITY_SHARES[label.polarity]
+        target = targets.index(label.target)
         target_polarity[target] += shares
         if label.evidence:
             pair_polarity[evidence.index(label.evidence), target] += shares

@@ -23,13 +23,17 @@ class Supervision:
 
 
 class Label(NamedTuple):
-    """An opinion by word positions. An empty range stands for no span."""
+    """An opinion by word positions. An empty range stands for no span.
+
+    A model that gave the label may add its `shares` of belief in each polarity.
+    """
 
     target: range
     evidence: range
     polarity: Polarity
     judged: bool
     mention: bool
+    shares: tuple[float, ...] = ()
 
 
 class Example(NamedTuple):

@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import AutoModel, BertModel
 
 from aspectlens.inference import heads
 
@@ -57,7 +57,7 @@ class PooledDropout(nn.Module):
 
 
 def load_pretrained(name: str) -> OnePassNetwork:
-    encoder = BertModel.from_pretrained(
+    encoder = AutoModel.from_pretrained(
         name, add_pooling_layer=False, attn_implementation="eager", attention_probs_dropout_prob=0.0
     )
     network = OnePassNetwork(encoder)
