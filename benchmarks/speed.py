@@ -1,81 +1,162 @@
-"""Sentences a second, as a ratio to a DeBERTa-base pipeline's on the same cores."""
+"""Our speed as a whole process, each figure as a ratio to a peer that runs in turn with it."""
 
 import argparse
+import json
+import subprocess
 import time
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 import torch
-from transformers import DebertaV2Config, DebertaV2Model
 
+import aspectlens
+from aspectlens import Opinion, Review, Span
+from aspectlens.formats.labelled import read_labelled
 from aspectlens.inference.folder import TOKENIZER
-from aspectlens.inference.manifest import BUNDLED
+from aspectlens.inference.graph import Graph
+from aspectlens.inference.manifest import BUNDLED, GRAPH
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.windows import windows
+from aspectlens.records import MAX_REVIEW_CHARACTERS
+from aspectlens.scoring.rules import extraction_scores
 from aspectlens.text.sentences import split_sentences
-from benchmarks import corpus
+from benchmarks import corpus, deberta_peer
 from benchmarks.process import measure, write_reviews
 
-_BATCH, _TOKENS = 32, 19
-# One pass finds the aspects, and one more classifies each: 1.1 a sentence in SemEval-2014.
-_PASSES_PER_SENTENCE = 2.1
+_SETFIT_PEER = Path(__file__).with_name("setfit_peer.py")
+_SETFIT_SENTENCES = 1_000
+_LONG_REVIEWS = 3
 
 
-def baseline_model() -> DebertaV2Model:
-    """Its weights are random, so it stands in for speed only."""
-    config = DebertaV2Config(
-        hidden_size=768,
-        num_hidden_layers=12,
-        num_attention_heads=12,
-        intermediate_size=3072,
-        relative_attention=True,
-        position_buckets=256,
-        pos_att_type=["p2c", "c2p"],
-    )
-    return DebertaV2Model(config).eval()
+class Benchmark:
+    def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
+        self.arguments, self.folder = arguments, folder
+        self.reviews = corpus.reviews(arguments.data)
+        self.sentences = self.distinct_sentences(arguments.sentences)
+
+    def distinct_sentences(self, count: int) -> list[str]:
+        return list(islice(corpus.distinct_sentences(self.reviews), count))
+
+    def ours(self, texts: list[str], workers: int = 1) -> float:
+        """Texts a second."""
+        reviews = write_reviews(self.folder / "reviews.csv", texts)
+        options = ("-o", self.folder / "out.csv", "--workers", workers)
+        return len(texts) / measure("analyze", reviews, *options).seconds
+
+    def compare(self, title: str, first: Callable[[], float], second: Callable[[], float]) -> None:
+        rounds = [(first(), second()) for _ in range(self.arguments.rounds)]
+        ratios = sorted(one / other for one, other in rounds)
+        rates = " against ".join(f"{median(side):,.1f}" for side in zip(*rounds, strict=True))
+        spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
+        print(f"{title}: {rates} a second, {median(ratios):.2f} times ({spread})", flush=True)
+
+    def baseline(self) -> None:
+        model = deberta_peer.baseline_model()
+        deberta_peer.baseline_speed(model, batches=1)  # warms it up
+        self.compare(
+            "Ours and the DeBERTa-shaped baseline",
+            lambda: self.ours(self.sentences),
+            lambda: deberta_peer.baseline_speed(model, batches=4),
+        )
+
+    def encoder(self) -> None:
+        """The peer is given every sentence at once, as word pieces, so its batches are full."""
+        graph = Graph((BUNDLED / GRAPH).read_bytes())
+        encoder = PieceEncoder((BUNDLED / TOKENIZER).read_text("utf-8"))
+        sentences = [words for text in self.sentences for words in split_sentences(text)]
+        inputs = [window.encoded.ids for words in sentences for window in windows(words, encoder)]
+        print(f"{len(inputs):,} inputs of {fmean(map(len, inputs)):.1f} tokens on average")
+
+        def alone() -> float:
+            started = time.perf_counter()
+            graph.run(inputs)
+            return len(self.sentences) / (time.perf_counter() - started)
+
+        self.compare("Ours and our encoder alone", lambda: self.ours(self.sentences), alone)
+
+    def workers(self) -> None:
+        texts = self.distinct_sentences(2 * len(self.sentences))
+        self.compare("Two workers and one", lambda: self.ours(texts, 2), lambda: self.ours(texts))
+
+    def length(self) -> None:
+        """Ordinary reviews, and the same ones run together into the longest that we take."""
+        joined = " ".join(self.reviews[: 3_000 * _LONG_REVIEWS])
+        starts = range(0, _LONG_REVIEWS * MAX_REVIEW_CHARACTERS, MAX_REVIEW_CHARACTERS)
+        long = [joined[start : start + MAX_REVIEW_CHARACTERS] for start in starts]
+        ordinary = []
+        while sum(map(len, ordinary)) < starts.stop:
+            ordinary.append(self.reviews[len(ordinary)])
+        unbroken = [text.translate(str.maketrans(".!?\n", "    ")) for text in long]
+        for title, texts in (("in sentences", long), ("with no full stop", unbroken)):
+            self.compare(
+                f"Characters of the longest reviews, {title}, and of ordinary ones",
+                lambda texts=texts: self.ours(texts) * fmean(map(len, texts)),
+                lambda: self.ours(ordinary) * fmean(map(len, ordinary)),
+            )
+
+    def scale(self) -> None:
+        many = self.distinct_sentences(200_000)
+        large, small = self.ours(many, workers=2), self.ours(many[::10], workers=2)
+        print(f"200,000 reviews and 20,000: {large:.1f} against {small:.1f} a second, ", end="")
+        print(f"{large / small:.2f} times")
+
+    def setfit(self) -> None:
+        folder = self.arguments.data / "labelled" / "semeval14-restaurant"
+        train, test = (read_labelled(folder / f"{part}.xml") for part in ("train", "test"))
+        texts = [review.text for review in test.reviews]
+        theirs = [
+            Review(text, [Opinion(Span.of(text, a, b), polarity=p) for a, b, p in spans])
+            for text, spans in zip(texts, self._peer(texts, train.reviews)["found"], strict=True)
+        ]
+        ours = list(aspectlens.load().pipe(texts, mentions=True))
+        for name, found in (("SetFitABSA", theirs), ("ours", ours)):
+            scores = {score.name: score.value for score in extraction_scores(test, found)}
+            print(f"{name}: target + polarity F1 {scores['target_polarity_f1']:.1f}")
+        some = self.sentences[:_SETFIT_SENTENCES]
+        self.compare(
+            "Ours and SetFitABSA",
+            lambda: self.ours(self.sentences),
+            lambda: len(some) / self._peer(some, [])["seconds"],
+        )
+
+    def _peer(self, texts: list[str], train: list[Review]) -> dict:
+        labels = [
+            (review.text, opinion.target.start, opinion.target.end, opinion.polarity)
+            for review in train
+            for opinion in review.opinions
+            if opinion.target and opinion.polarity != "conflict"
+        ]
+        job, answer = self.folder / "job.json", self.folder / "answer.json"
+        job.write_text(json.dumps({"labels": labels, "texts": texts}))
+        python, spacy_model = self.arguments.setfit_python, self.arguments.spacy_model
+        command = [python, "-P", _SETFIT_PEER, ".cache/setfit", spacy_model, job, answer]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return json.loads(answer.read_text())
 
 
-@torch.inference_mode()
-def baseline_speed(model: DebertaV2Model, batches: int) -> float:
-    started = time.perf_counter()
-    for _ in range(batches):
-        model(torch.randint(1000, 30000, (_BATCH, _TOKENS)))
-    return batches * _BATCH / _PASSES_PER_SENTENCE / (time.perf_counter() - started)
-
-
-def mean_tokens(sentences: list[str]) -> float:
-    encoder = PieceEncoder((BUNDLED / TOKENIZER).read_text("utf-8"))
-    return fmean(
-        len(encoder.encode(word.form for words in split_sentences(text) for word in words).ids)
-        for text in sentences
-    )
+PARTS = ["baseline", "encoder", "workers", "length", "scale", "setfit"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds unlabelled/")
-    parser.add_argument("--sentences", type=int, default=5_000)
-    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("data", type=Path, help="the folder that holds labelled/ and unlabelled/")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--setfit-python", help="a Python that has setfit[absa]")
+    parser.add_argument("--spacy-model", default="en_core_web_sm", help="its name or its folder")
+    parser.add_argument("--sentences", type=int, default=6_000)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-
-    distinct = corpus.distinct_sentences(corpus.reviews(arguments.data))
-    sentences = list(islice(distinct, arguments.sentences))
-    print(f"{len(sentences):,} sentences of {mean_tokens(sentences):.1f} tokens on average")
-    torch.set_num_threads(arguments.workers)
-    model = baseline_model()
-    baseline_speed(model, batches=1)  # warms it up
-    ratios = []
+    torch.set_num_threads(1)
     with TemporaryDirectory() as folder:
-        reviews = write_reviews(Path(folder, "reviews.csv"), sentences)
-        for _ in range(arguments.rounds):
-            options = ("-o", Path(folder, "out.csv"), "--workers", arguments.workers)
-            ours = len(sentences) / measure("analyze", reviews, *options).seconds
-            theirs = baseline_speed(model, batches=4)
-            ratios.append(ours / theirs)
-            print(f"aspectlens {ours:.0f}/s, baseline {theirs:.1f}/s: {ratios[-1]:.1f} times")
-    print(f"median: {median(ratios):.1f} times")
+        benchmark = Benchmark(arguments, Path(folder))
+        for part in arguments.only:
+            if part == "setfit" and not arguments.setfit_python:
+                print("SetFitABSA is left out: give --setfit-python.")
+            else:
+                getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

@@ -102,14 +102,14 @@ def with_descriptions(_: Path) -> None:
 
 
 def speed(data: Path) -> None:
-    sentences = list(islice(corpus.distinct_sentences(corpus.reviews(data)), 5_000))
+    sentences = list(islice(corpus.distinct_sentences(corpus.reviews(data)), 4_000))
     topics = list({t.name: t for name in PRESETS for t in as_topics(name)}.values())[:50]
     ratios = []
     with TemporaryDirectory() as folder:
         reviews = write_reviews(Path(folder, "reviews.csv"), sentences)
         (topic_file := Path(folder, "topics.yaml")).write_text(to_yaml(topics), "utf-8")
         command = ("analyze", reviews, "-o", Path(folder, "out.csv"), "--workers", 1)
-        for _ in range(3):
+        for _ in range(5):
             without, with_them = (
                 measure(*command, *more) for more in ([], ["--topics", topic_file])
             )

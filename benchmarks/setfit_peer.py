@@ -1,0 +1,64 @@
+"""SetFitABSA on all-MiniLM-L6. `speed.py` runs this in an environment that has setfit."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import torch
+from datasets import Dataset
+from setfit import AbsaModel, AbsaTrainer, TrainingArguments
+
+_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_STEPS = 400  # of 16 pairs, for each of its two encoders; the heads then learn from every label
+
+
+def train(labels: list[list], spacy_model: str, parts: list[str]) -> None:
+    rows = [
+        {"text": text, "span": text[a:b], "label": label, "ordinal": text.count(text[a:b], 0, a)}
+        for text, a, b, label in labels
+    ]
+    model = AbsaModel.from_pretrained(_ENCODER, spacy_model=spacy_model)
+    arguments = TrainingArguments(
+        output_dir=f"{parts[0]}-steps",
+        num_iterations=1,
+        max_steps=_STEPS,
+        body_learning_rate=1e-4,
+        save_strategy="no",
+        report_to="none",
+    )
+    AbsaTrainer(model, arguments, train_dataset=Dataset.from_list(rows)).train()
+    model.save_pretrained(*parts)
+
+
+def found_in(model: AbsaModel, texts: list[str]) -> list[list[tuple[int, int, str]]]:
+    """The three steps of its `predict`, which itself gives no offsets."""
+    documents, candidates = model.aspect_extractor(texts)
+    aspects = model.aspect_model(documents, candidates)
+    polarities = model.polarity_model(documents, aspects)
+    return [
+        [
+            (document[span].start_char, document[span].end_char, str(polarity))
+            for span, polarity in zip(spans, labels, strict=True)
+        ]
+        for document, spans, labels in zip(documents, aspects, polarities, strict=True)
+    ]
+
+
+def main() -> None:
+    folder, spacy_model, job_file, answer_file = sys.argv[1:]
+    job, parts = json.loads(Path(job_file).read_text()), [f"{folder}/aspect", f"{folder}/polarity"]
+    if not Path(parts[1]).exists():
+        train(job["labels"], spacy_model, parts)
+    torch.set_num_threads(1)
+    model = AbsaModel.from_pretrained(*parts, spacy_model=spacy_model)
+    # It needs only the parts of speech.
+    model.aspect_extractor.nlp.select_pipes(disable=["parser", "ner", "lemmatizer"])
+    started = time.perf_counter()
+    found = found_in(model, job["texts"])
+    answer = {"found": found, "seconds": time.perf_counter() - started}
+    Path(answer_file).write_text(json.dumps(answer))
+
+
+if __name__ == "__main__":
+    main()
