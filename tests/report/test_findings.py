@@ -130,3 +130,9 @@ def test_a_repeated_sentence_does_not_make_two_reviews(tmp_path):
     with (tmp_path / "table.csv").open("w", newline="") as file:
         csv.writer(file).writerows([table.header([]), *table.rows(review, [])])
     assert summarize(tmp_path / "table.csv")[0]["reviews"] == 1
+
+
+def test_a_retyped_topic_is_the_same_topic():
+    names = ["café bar", " CAFÉ  bar", "cafe\u0301 bar"]
+    [row] = summarize([Review("Bad", [Opinion(topic=name, polarity="negative")]) for name in names])
+    assert (row["topic"], row["negative"]) == ("café bar", 3)

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,11 @@ class Topic:
     examples: tuple[str, ...] = ()
 
 
+def name_key(name: str) -> str:
+    """Names with the same key are one topic."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
 def as_topics(given: TopicsArgument | None, more_names: Iterable[str] = ()) -> tuple[Topic, ...]:
     topics: list[Topic] = []
     places: dict[str, str] = {}
@@ -44,7 +50,7 @@ def as_topics(given: TopicsArgument | None, more_names: Iterable[str] = ()) -> t
     for entries in (entries_of(given), more):
         for place, entry in entries:
             topics.append(parse_topic(place, entry))
-            key = " ".join(topics[-1].name.casefold().split())
+            key = name_key(topics[-1].name)
             if key in places:
                 problem = f"{topics[-1].name!r} is a topic already ({places[key]}). Keep one."
                 raise _fault(place, problem)

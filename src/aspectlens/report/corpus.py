@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.topics import MAX_TOPICS
+from aspectlens.formats.topics import MAX_TOPICS, name_key
 from aspectlens.records import POLARITIES, Opinion, Review
 from aspectlens.report.columns import SAMPLE_REVIEWS, Columns, cell_text, find_columns
 
@@ -64,24 +64,25 @@ class Collector:
     def __init__(self, columns: Columns, asked: Sequence[str] = ()) -> None:
         used = (columns.date, columns.rating, columns.group)
         self._corpus = Corpus(columns, cells={name: [] for name in used if name is not None})
-        self._topics = {name: number for number, name in enumerate(asked)}
+        self._corpus.topics += asked
+        self._topics = {name_key(name): number for number, name in enumerate(asked)}
         self._numbers = array("i")
         self._groups_of_long_reviews: dict[int, int] = {}
         self._models: dict[str | None, None] = {}
         self._rows = 0
 
     def add(self, review: Review) -> None:
-        corpus, topics = self._corpus, self._topics
+        corpus = self._corpus
         self._models[review.model] = None
         self._rows += 1
         if reason := self._reason_to_leave_out(review):
             corpus.left_out[reason] += 1
             return
         for opinion in review.opinions:
-            topic = topics.setdefault(opinion.topic, len(topics)) if opinion.topic else NONE
+            topic = self._number_of(opinion.topic) if opinion.topic else NONE
             self._numbers.extend((len(corpus.texts), topic, *_as_numbers(opinion, review.text)))
             corpus.without_polarity += opinion.polarity not in POLARITIES
-        if len(topics) > MAX_TOPICS:
+        if len(corpus.topics) > MAX_TOPICS:
             raise AspectlensError(f"The results have over {MAX_TOPICS} topics. Merge or drop some.")
         corpus.texts.append(review.text)
         corpus.ids.append(review.id or str(self._rows))
@@ -91,10 +92,16 @@ class Collector:
     def finish(self) -> Corpus:
         return replace(
             self._corpus,
-            topics=list(self._topics),
             opinions=np.frombuffer(self._numbers, _OPINION),
             models=list(filter(None, self._models)),
         )
+
+    def _number_of(self, topic: str) -> int:
+        """A name that was retyped in another case or spacing is the same topic."""
+        number = self._topics.setdefault(name_key(topic), len(self._topics))
+        if number == len(self._corpus.topics):
+            self._corpus.topics.append(topic)
+        return number
 
     def _reason_to_leave_out(self, review: Review) -> str | None:
         if review.status != "ok":

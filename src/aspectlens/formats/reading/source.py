@@ -160,5 +160,5 @@ def open_source(name: str, encoding: str | None = None) -> Iterator[Source]:
 
 def _unless_empty(source: Source) -> Source:
     if not source.head(1):
-        raise source.error("it is empty. Give a file with at least one review.")
+        raise source.error("it is empty. Check that it is the right file, and that it was saved.")
     return source
