@@ -43,8 +43,12 @@ def is_classified(analyzer: Analyzer, case: Review) -> bool:
 
 
 def is_analysed(analyzer: Analyzer, case: Review) -> bool:
-    """From the text alone: it has the polarities that it should, each on its target or on none."""
-    found = [o for o in analyzer.analyze(case.text).opinions if o.polarity != "neutral"]
+    return is_right(analyzer.analyze(case.text), case)
+
+
+def is_right(analysed: Review, case: Review) -> bool:
+    """It has the polarities that it should, each on its target or on none."""
+    found = [o for o in analysed.opinions if o.polarity != "neutral"]
     wanted = [o for o in case.opinions if o.polarity != "neutral"]
     crossed = any(
         o.target and o.target.start < w.target.end and w.target.start < o.target.end

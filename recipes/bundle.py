@@ -1,4 +1,4 @@
-"""Stage 3: export the networks, tune their decoding, score them, and write the model folder."""
+"""Stage 4: export the networks, tune their decoding, score them, and write the model folder."""
 
 import argparse
 from dataclasses import replace
@@ -15,14 +15,16 @@ from aspectlens.inference.model import Model
 from aspectlens.training.export import topics_to_onnx
 from aspectlens.training.topics.network import TopicNetwork
 from recipes import topic_tuning
+from recipes.distil import exported_graph
 from recipes.pool import OWN_SOURCE, PUBLIC_SOURCES
+from recipes.teacher_labels import TEACHER_SOURCE
 from recipes.topic_pool import TOPIC_SOURCES
-from recipes.train import ENCODER, exported_graph, tokenizer_json
+from recipes.train import ENCODER, tokenizer_json
 from recipes.train_topics import TOPIC_CHECKPOINT, untouched_encoder
 from recipes.tuning import choose_temperature, choose_thresholds, dev_sets
 
-NAME = "default-en-2"
-TEST_FILES = [
+NAME = "default-en-3"
+OPINION_FILES = [
     "labelled/semeval14-restaurant/test.xml",
     "labelled/semeval14-laptop/test.xml",
     "labelled/mams-terms/test.xml",
@@ -32,6 +34,9 @@ TEST_FILES = [
     "labelled/dmaste-electronics/test.txt",
     "never-train/dmaste-book/test.txt",
     "never-train/dmaste-grocery/test.txt",
+]
+TEST_FILES = [
+    *OPINION_FILES,
     "never-train/arts/restaurant.json",
     "never-train/arts/laptop.json",
     "never-train/sentihood/test.json",
@@ -46,9 +51,9 @@ def exported() -> ModelFolder:
     return ModelFolder(NAME, exported_graph(), tokenizer_json().encode(), topics=topics)
 
 
-def scores_on_test_files(data: Path, model: Model) -> dict[str, dict[str, float]]:
+def scores_on_test_files(data: Path, model: Model, names: list[str]) -> dict[str, dict[str, float]]:
     scores = {}
-    for name in TEST_FILES:
+    for name in names:
         gold = read_labelled(data / name)
         result = evaluate(model, gold, takes_mention_style(gold), usable_cores())
         key = name.partition("/")[2]
@@ -73,9 +78,9 @@ def main() -> None:
         "encoder": {"name": ENCODER, "terms": "Apache-2.0"},
         "training_data": [
             {"name": source.pattern, "credit": source.credit, "terms": source.terms}
-            for source in [*PUBLIC_SOURCES, OWN_SOURCE, *TOPIC_SOURCES]
+            for source in [*PUBLIC_SOURCES, OWN_SOURCE, TEACHER_SOURCE, *TOPIC_SOURCES]
         ],
-        "scores": scores_on_test_files(arguments.data, Model(folder)),
+        "scores": scores_on_test_files(arguments.data, Model(folder), TEST_FILES),
     }
     write_folder(arguments.output, folder, description)
 

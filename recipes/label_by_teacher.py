@@ -1,4 +1,4 @@
-"""Let the teacher label the sentences that the bundled model is least sure of.
+"""Let the teacher label the sentences that the first stage's model is least sure of.
 
 Run it again to continue after a stop.
 """
@@ -12,7 +12,7 @@ from random import Random
 from aspectlens.cli.options import usable_cores
 from aspectlens.inference import heads
 from aspectlens.inference.decoding import Decoder, Reading
-from aspectlens.inference.loading import load_bundled
+from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.model import Model
 from aspectlens.inference.tagging import Tagged, softmax
 from aspectlens.inference.workers import in_chunks
@@ -20,9 +20,9 @@ from aspectlens.records import POLARITIES, Opinion, Review
 from aspectlens.text.sentences import words_touching
 from aspectlens.training.examples import Label
 from recipes.pool import held_out_keys, overlap_key, unlabelled_domains
-from recipes.teacher import CHECKPOINT, Teacher
+from recipes.teacher import CHECKPOINT, load_teacher
 from recipes.teacher_labels import LABELS, sentences_of, to_line
-from recipes.train import SEED
+from recipes.train import FIRST_GRAPH, SEED, tokenizer_json
 from recipes.tuning import choose_temperature, choose_thresholds, dev_sets
 
 # The published scores are on restaurants and laptops, so their like get the most.
@@ -33,7 +33,7 @@ _AT_ONCE = 4_000
 
 
 def least_sure(texts: list[str], count: int) -> list[str]:
-    model = load_bundled()
+    model = Model(ModelFolder("first", FIRST_GRAPH.read_bytes(), tokenizer_json().encode()))
 
     def with_sureness(reviews: list[Review]) -> list[Review]:
         return [
@@ -91,7 +91,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds labelled/ and unlabelled/")
     data = parser.parse_args().data
 
-    teacher, held_out = Teacher(), held_out_keys(data)
+    teacher, held_out = load_teacher(), held_out_keys(data)
     sets = dev_sets(data, teacher)
     decoder = Decoder(choose_thresholds(sets), choose_temperature(sets))
     lines = []

@@ -1,6 +1,7 @@
 """The bundled model's training data: which sets, how often, and without held-out sentences."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -13,7 +14,9 @@ from aspectlens.training.examples import Example, Supervision, sentence_examples
 from benchmarks.behaviour_cases import as_review, marked_cases
 
 MODEL_LABELLED = Path(__file__).parent / "model-labelled"
-ASTE_DIALECT = 2
+ASTE_DIALECT, DMASTE_DIALECT = 2, 6
+
+Variation = Callable[[Example, list[Example], Random], Example]
 
 _TRIPLETS = Supervision(judged=True, evidence=True)
 _NO_LICENCE = "no licence stated"
@@ -111,10 +114,12 @@ def _with_span_labels(review: Review, source: Source) -> Review:
     return review
 
 
-def draw_epoch(pool: list[tuple[Source, list[Example]]], random: Random) -> list[Example]:
+def draw_epoch(
+    pool: list[tuple[Source, list[Example]]], random: Random, vary: Variation = augment
+) -> list[Example]:
     drawn = []
     for source, examples in pool:
         whole, share = divmod(source.repeats, 1)
         chosen = examples * int(whole) + random.sample(examples, round(share * len(examples)))
-        drawn += [augment(example, examples, random) for example in chosen]
+        drawn += [vary(example, examples, random) for example in chosen]
     return drawn

@@ -1,23 +1,17 @@
 """The teacher: the one-pass heads on an encoder that is too large and slow to ship."""
 
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from aspectlens.inference import heads
-from aspectlens.inference.decoding import Decoder
-from aspectlens.inference.folder import Thresholds
-from aspectlens.inference.graph import Outputs, unpadded_batches
-from aspectlens.inference.model import Model
-from aspectlens.inference.pieces import MAX_PIECES_PER_WORD, Ids, PieceEncoder
+from aspectlens.inference.pieces import MAX_PIECES_PER_WORD, PieceEncoder
 from aspectlens.training.network import OnePassNetwork, load_pretrained
 from aspectlens.training.trainer import mixed_precision
 from recipes.pool import ASTE_DIALECT
+from recipes.unrounded import Unrounded
 
 ENCODER = "FacebookAI/roberta-base"
 CHECKPOINT = Path(".cache/recipe/teacher.pt")
@@ -42,35 +36,12 @@ class BytePairEncoder(PieceEncoder):
 
 def untrained_network() -> OnePassNetwork:
     network = load_pretrained(ENCODER)
-    network.encoder.embeddings.requires_grad_(False)
-    network.encoder.encoder.layer[:_FROZEN_LAYERS].requires_grad_(False)
+    network.freeze_below(_FROZEN_LAYERS)
     return network
 
 
-class Teacher(Model):
-    """The trained network, decoded as the bundled model is."""
-
-    def __init__(self) -> None:
-        self.name, self.digest, self.reads_topics, self._topics = "teacher", "", False, None
-        self.network = untrained_network().eval()
-        self.network.load_state_dict(torch.load(CHECKPOINT, weights_only=True)["network"])
-        dialect = self.network.dialects.data[ASTE_DIALECT].T[heads.EVIDENCE_TAGS]
-        self.network.scores.weight.data[heads.EVIDENCE_TAGS] += _SHARE_OF_ASTE_EVIDENCE * dialect
-        self._graph = _TorchGraph(self.network)
-        self._encoder = BytePairEncoder()
-        self._decoder = Decoder(Thresholds(), temperature=1)
-
-
-class _TorchGraph:
-    def __init__(self, network: OnePassNetwork) -> None:
-        self._network = network
-
-    def run(self, inputs: Iterable[Ids], topics: None = None) -> dict[Ids, Outputs]:
-        outputs = {}
-        # Outside inference mode, and in one block, autocast converts each weight only once.
-        with torch.no_grad(), mixed_precision():
-            for batch in unpadded_batches(inputs):
-                ids = torch.tensor(batch)
-                results = self._network(ids, torch.ones_like(ids), torch.zeros_like(ids[:, 0]))
-                outputs.update(zip(batch, map(Outputs, *map(np.asarray, results)), strict=True))
-        return outputs
+def load_teacher() -> Unrounded:
+    network = untrained_network()
+    network.load_state_dict(torch.load(CHECKPOINT, weights_only=True)["network"])
+    network.lean_evidence_towards(ASTE_DIALECT, _SHARE_OF_ASTE_EVIDENCE)
+    return Unrounded(network, BytePairEncoder(), precision=mixed_precision)

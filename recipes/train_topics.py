@@ -1,4 +1,4 @@
-"""Stage 2: train the topic network beside the encoder. Run it again to continue after a stop."""
+"""Stage 3: train the topic network beside the encoder. Run it again to continue after a stop."""
 
 import argparse
 import logging
@@ -12,8 +12,9 @@ from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.training.topics.network import TopicNetwork
 from aspectlens.training.topics.states import States
 from aspectlens.training.topics.trainer import TopicTrainer
+from recipes.distil import exported_graph
 from recipes.topic_pool import TopicPool
-from recipes.train import CHECKPOINT, ENCODER, SEED, exported_graph, tokenizer_json
+from recipes.train import CHECKPOINT, ENCODER, SEED, tokenizer_json
 
 TOPIC_CHECKPOINT = CHECKPOINT.with_name("topics.pt")
 IMITATION_STEPS, STEPS = 600, 5_000

@@ -47,6 +47,10 @@ class DevSet:
         ]
         return next(s.value for s in extraction_scores(self.gold, found) if s.name == name)
 
+    def accuracy(self) -> float:
+        scores, right = self.polarity_scores()
+        return 100 * float((scores.argmax(-1) == right).mean())
+
     def polarity_scores(self) -> tuple[np.ndarray, list[int]]:
         """The scores of each gold target, and its right class."""
         rows = [

@@ -11,7 +11,7 @@ pytest.importorskip("transformers", reason="needs the train extra")
 
 from aspectlens.formats.labelled.tuples import parse_line
 from aspectlens.inference.pieces import Encoded
-from aspectlens.training.augmentation import augment
+from aspectlens.training.augmentation import augment, with_another_target
 from aspectlens.training.batches import to_batch
 from aspectlens.training.examples import Label, Supervision, sentence_examples
 from recipes.pool import load_pool
@@ -62,3 +62,19 @@ def test_the_teachers_labels_find_their_sentence_and_keep_their_doubt(tmp_path):
     assert "wine" not in stored and example.labels == [label]
     batch = to_batch([(example, Encoded((2, 7, 8, 9, 3), [1, 2, 3]))])
     assert batch.target_polarity[0, 1].tolist() == pytest.approx([0.1, 0.3, 0.6])
+
+
+def test_another_target_takes_over_the_frame():
+    lines = [
+        "good food , bad wine####[([1], [0], 'POS'), ([4], [3], 'NEG')]",
+        "odd fish soup####[([1, 2], [0], 'NEG')]",
+    ]
+    supervision = Supervision(judged=True, evidence=True)
+    [frame], donors = (list(sentence_examples(parse_line(line), supervision)) for line in lines)
+    variants = set()
+    for seed in range(10):
+        words, labels, _ = with_another_target(frame, donors, Random(seed))
+        phrases = (" ".join(words[i] for i in (*a.evidence, *a.target)) for a in labels)
+        variants.add(tuple(phrases))
+        assert [label.polarity for label in labels] == ["positive", "negative"]
+    assert variants == {("good fish soup", "bad wine"), ("good food", "bad fish soup")}

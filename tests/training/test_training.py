@@ -6,16 +6,20 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
+import onnx
+
 from aspectlens.formats.labelled.tuples import parse_line
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Graph
+from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.model import Model
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.training import trainer
-from aspectlens.training.batches import group_by_length
+from aspectlens.training.batches import group_by_length, to_batch
 from aspectlens.training.examples import Supervision, sentence_examples
 from aspectlens.training.export import to_onnx
 from aspectlens.training.network import OnePassNetwork
+from aspectlens.training.restore import from_onnx
 
 REVIEWS = [
     parse_line("good food but bad wine####[([1], [0], 'POS'), ([4], [3], 'NEG')]"),
@@ -59,7 +63,7 @@ def test_a_trained_network_finds_its_labels_after_export(groups, tokenizer, tmp_
 
     ids = groups[0][0][1].ids
     with torch.no_grad():
-        exact = network(torch.tensor([ids]), torch.ones(1, len(ids)), torch.zeros(1, dtype=int))
+        exact = network(torch.tensor([ids]), torch.ones(1, len(ids)), torch.zeros(1, 3).long())
     for rounded, wanted in zip(Graph(graph).run([ids])[ids][:2], exact, strict=True):
         assert np.linalg.norm(rounded - wanted[0].numpy()) < 0.05 * wanted.norm()
 
@@ -72,3 +76,34 @@ def test_a_stopped_run_ends_like_an_unbroken_one(groups, tmp_path, monkeypatch):
         trainer.train(tiny_network(), [*groups[:6], None, None], SCHEDULE, tmp_path / "stopped")
     trainer.train(continued, [None] * 4 + groups[4:8], SCHEDULE, tmp_path / "stopped")
     torch.testing.assert_close(continued.state_dict(), unbroken.state_dict())
+
+
+def test_an_exported_network_is_read_back_as_it_was(groups, tmp_path):
+    network = tiny_network()
+    trainer.train(network, groups[:20], SCHEDULE, tmp_path / "checkpoint")
+    restored = from_onnx(to_onnx(network).SerializeToString()).eval()
+    batch = to_batch(groups[0])
+    with torch.no_grad():
+        outputs = [each(batch.ids, batch.mask, batch.dialect) for each in (network, restored)]
+    for wanted, rounded in zip(*outputs, strict=True):
+        assert (rounded - wanted).norm() < 0.03 * wanted.norm()
+
+
+def test_an_evidence_dialect_leaves_the_other_heads_alone(groups):
+    network, batch = tiny_network().eval(), to_batch(groups[0])
+    torch.nn.init.normal_(network.dialects)
+    dialect = torch.tensor([Supervision(evidence_dialect=6).dialects] * len(batch.ids))
+    with torch.no_grad():
+        plain, spoken = (network(batch.ids, batch.mask, d)[0] for d in (batch.dialect, dialect))
+        network.lean_evidence_towards(6, 1.0)
+        torch.testing.assert_close(network(batch.ids, batch.mask, batch.dialect)[0], spoken)
+    assert (plain != spoken).any(1).any(0).nonzero().flatten().tolist() == [6, 7, 8]
+
+
+@pytest.mark.parametrize("name", ["model.onnx", "topics.onnx"])
+def test_no_bundled_weight_can_overflow_a_cpu_without_vnni(name):
+    """Such a CPU adds two products of a byte and a weight in 16 bits."""
+    graph = onnx.load(BUNDLED / name).graph
+    tensors = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    weights = [tensors[n.input[1]] for n in graph.node if n.op_type == "MatMulIntegerToFloat"]
+    assert 2 * 255 * max(np.abs(w.astype(int)).max() for w in weights) < 2**15

@@ -29,6 +29,37 @@ def augment(example: Example, others: list[Example], random: Random) -> Example:
     return example
 
 
+def with_another_target(example: Example, others: list[Example], random: Random) -> Example:
+    """The same frame around a target of another example, so that the frame decides polarity."""
+    other = random.choice(others)
+    spans = {span for label in example.labels for span in (label.target, label.evidence)}
+    places = [
+        label.target
+        for label in example.labels
+        if label.target and sum(bool(set(span) & set(label.target)) for span in spans) == 1
+    ]
+    if not (places and other.labels):
+        return example
+    place, mine = random.choice(places), example.labels
+    donor = random.choice(other.labels)
+    # The product itself is judged but is no mention, so only like may stand for like.
+    is_mention = any(label.mention for label in mine if label.target == place)
+    if not donor.target or is_mention != any(
+        label.mention for label in other.labels if label.target == donor.target
+    ):
+        return example
+    words = list(example.words)
+    words[place.start : place.stop] = other.words[donor.target.start : donor.target.stop]
+    growth = len(words) - len(example.words)
+
+    def moved(span: range) -> range:
+        start, stop = (edge + growth * (edge >= place.stop) for edge in (span.start, span.stop))
+        return range(start, stop)
+
+    labels = [a._replace(target=moved(a.target), evidence=moved(a.evidence)) for a in mine]
+    return example._replace(words=words, labels=labels)
+
+
 def _run_on(first: Example, second: Example, random: Random) -> Example:
     if len(first.words) + len(second.words) > _MAX_JOINED_WORDS:
         return first

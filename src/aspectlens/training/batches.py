@@ -33,7 +33,7 @@ class Batch:
 
     ids: Tensor  # sentence, piece
     mask: Tensor
-    dialect: Tensor  # sentence
+    dialect: Tensor  # sentence, tagger
     tags: Tensor  # sentence, piece, tagger
     implicit: Tensor  # sentence
     targets: Tensor  # sentence, target, piece
@@ -98,7 +98,7 @@ def _arrays(example: Example, encoded: Encoded) -> dict[str, NDArray[np.generic]
     return {
         "ids": np.array(encoded.ids),
         "mask": np.ones(len(encoded.ids), np.int64),
-        "dialect": np.array(supervision.dialect),
+        "dialect": np.array(supervision.dialects),
         "tags": _tags(example, encoded),
         "implicit": np.array(implicit if supervision.judged else IGNORED, np.float32),
         "targets": _averaging(targets, encoded),

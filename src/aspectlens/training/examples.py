@@ -20,6 +20,12 @@ class Supervision:
     mentions: bool = False
     evidence: bool = False
     dialect: int = 0
+    evidence_dialect: int = 0  # for a set whose targets are drawn the usual way
+
+    @property
+    def dialects(self) -> tuple[int, int, int]:
+        """Of the three taggers."""
+        return self.dialect, self.dialect, self.evidence_dialect or self.dialect
 
 
 class Label(NamedTuple):

@@ -30,11 +30,26 @@ class OnePassNetwork(nn.Module):
         states = self.dropout(self.encoder(ids, attention_mask=mask).last_hidden_state)
         with torch.autocast("cpu", enabled=False):
             states = states.float()
-            accent = states @ (self.dialects[dialect] * (dialect > 0)[:, None, None])
+            by_column = dialect.repeat_interleave(3, -1)
+            accents = self.dialects[by_column, :, torch.arange(_TAG_COLUMNS)]
+            accent = states @ (accents * (by_column > 0)[..., None]).mT
             padding = (0, heads.SCORE_COLUMNS - _TAG_COLUMNS)
-            scores = self.scores(states) + nn.functional.pad(accent, padding)
+            scores = self.piece_scores(states, mask) + nn.functional.pad(accent, padding)
             affinity = self.evidence_query(states) @ self.target_key(states).mT / LINK_WIDTH**0.5
             return scores, affinity + self.link_bias(ids.shape[1])
+
+    def piece_scores(self, states: Tensor, mask: Tensor) -> Tensor:
+        scores: Tensor = self.scores(states)
+        return scores
+
+    def freeze_below(self, layer: int) -> None:
+        self.encoder.embeddings.requires_grad_(False)
+        self.encoder.encoder.layer[:layer].requires_grad_(False)
+
+    def lean_evidence_towards(self, dialect: int, share: float) -> None:
+        """Moves the exported evidence tagger part of the way to a dialect's."""
+        accent = self.dialects.data[dialect].T[heads.EVIDENCE_TAGS]
+        self.scores.weight.data[heads.EVIDENCE_TAGS] += share * accent
 
     def link_bias(self, length: int) -> Tensor:
         positions = torch.arange(length)
@@ -56,11 +71,14 @@ class PooledDropout(nn.Module):
         return states * self.pool[start : start + states.numel()].view_as(states)
 
 
-def load_pretrained(name: str) -> OnePassNetwork:
+def load_pretrained(name: str, kind: type[OnePassNetwork] = OnePassNetwork) -> OnePassNetwork:
     encoder = AutoModel.from_pretrained(
         name, add_pooling_layer=False, attn_implementation="eager", attention_probs_dropout_prob=0.0
     )
-    network = OnePassNetwork(encoder)
+    return with_pooled_dropout(kind(encoder))
+
+
+def with_pooled_dropout(network: OnePassNetwork) -> OnePassNetwork:
     dropout = PooledDropout(nn.functional.dropout(torch.ones(4_000_000), 0.1))
     for module in list(network.modules()):
         if isinstance(plain := getattr(module, "dropout", None), nn.Dropout) and plain.p > 0:
