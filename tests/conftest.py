@@ -1,10 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import aspectlens
 from aspectlens.formats.reading.reviews import Selection, open_reviews
@@ -37,6 +39,16 @@ def data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not here; ASPECTLENS_DATA names their folder")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("ASPECTLENS_CHROMIUM") or shutil.which("chromium")
+    if not path:
+        assert not os.environ.get("ASPECTLENS_REQUIRE_BROWSER"), "Chromium is not installed"
+        pytest.skip("needs chromium on the PATH, or its path in ASPECTLENS_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

@@ -1,9 +1,10 @@
 """Reviews in; what people praise and complain about, out.
 
-The names exported here, with `report.summarize`, are the public API. The rest is internal.
+The names exported here, with `report.summarize` and `spark.analyze`, are the public API.
+The rest is internal.
 """
 
-from aspectlens import report
+from aspectlens import report, spark
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.analyzer import Analyzer, load
 from aspectlens.records import Opinion, Review, Span
@@ -18,4 +19,5 @@ __all__ = [
     "__version__",
     "load",
     "report",
+    "spark",
 ]

@@ -1,6 +1,7 @@
 """Errors that a user can fix. Each message names the cause and the next step."""
 
 from collections.abc import Callable, Iterable
+from importlib.util import find_spec
 from itertools import islice
 
 # Takes a remark for the user about a choice that was made for them.
@@ -11,6 +12,12 @@ _NAMES_LISTED = 25
 
 class AspectlensError(Exception):
     """Bad input, a damaged model, or an output that cannot be written."""
+
+
+def require_extra(extra: str, feature: str, modules: Iterable[str]) -> None:
+    if not all(map(find_spec, modules)):
+        fix = f'In a clone of aspectlens, run: pip install ".[{extra}]"'
+        raise AspectlensError(f"{feature} needs more packages. {fix}")
 
 
 def listed(names: Iterable[str]) -> str:

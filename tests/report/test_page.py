@@ -1,12 +1,10 @@
 """The page in a real browser."""
 
-import os
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from aspectlens import Opinion, Review, Span
 from aspectlens.report import quotes
@@ -16,16 +14,6 @@ from aspectlens.report.figures import Figures
 from aspectlens.report.page import to_page
 
 ATTACK = "</script><!--<img src=x onerror=alert(1)>\"'{{7*7}}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("ASPECTLENS_CHROMIUM") or shutil.which("chromium")
-    if not path:
-        assert not os.environ.get("ASPECTLENS_REQUIRE_BROWSER"), "Chromium is not installed"
-        pytest.skip("needs chromium on the PATH, or its path in ASPECTLENS_CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

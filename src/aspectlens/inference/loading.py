@@ -20,15 +20,20 @@ def load_bundled() -> Model:
 
 
 def load_model(path: Path | None = None) -> AnyModel:
-    path = path or BUNDLED
-    start: Callable[[], AnyModel]
+    return read_model(path or BUNDLED)()
+
+
+def read_model(path: Path) -> Callable[[], AnyModel]:
+    """What starts the model. It holds the folder's content, and can be sent to another machine."""
     with open_manifest(path) as manifest:
         if (architecture := manifest["architecture"]) == ARCHITECTURE:
-            start = partial(Model, parse_folder(path, manifest))
-        elif manifest.get("runner") == RUNNER:
-            start = partial(PaperModel, parse_paper_folder(path, manifest))
-        else:
-            raise too_new(path, f"the architecture {architecture!r}, which this release cannot run")
+            return partial(_started, path, partial(Model, parse_folder(path, manifest)))
+        if manifest.get("runner") == RUNNER:
+            return partial(_started, path, partial(PaperModel, parse_paper_folder(path, manifest)))
+        raise too_new(path, f"the architecture {architecture!r}, which this release cannot run")
+
+
+def _started(path: Path, start: Callable[[], AnyModel]) -> AnyModel:
     try:
         return start()
     except Exception as error:  # the runtime and the tokenizer share no narrower type

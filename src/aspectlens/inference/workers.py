@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from aspectlens.records import Review
 
 # Large enough to fill batches of equal length, small enough to finish in about two seconds.
-_CHUNK_CHARACTERS = 32_000
+CHUNK_CHARACTERS = 32_000
 _CHUNK_REVIEWS = 512
 
 
@@ -16,13 +16,13 @@ def in_chunks(
 ) -> Iterator[Review]:
     """Threads are enough, because the graph takes most of the time and runs without the GIL."""
     if workers == 1:
-        for chunk in _chunks(reviews):
+        for chunk in chunks(reviews):
             yield from work(chunk)
         return
     pool = ThreadPoolExecutor(workers)
     pending: deque[Future[list[Review]]] = deque()
     try:
-        for chunk in _chunks(reviews):
+        for chunk in chunks(reviews):
             pending.append(pool.submit(work, chunk))
             if len(pending) > 2 * workers:
                 yield from pending.popleft().result()
@@ -32,13 +32,13 @@ def in_chunks(
         pool.shutdown(cancel_futures=True)
 
 
-def _chunks(reviews: Iterable[Review]) -> Iterator[list[Review]]:
+def chunks(reviews: Iterable[Review]) -> Iterator[list[Review]]:
     chunk: list[Review] = []
     characters = 0
     for review in reviews:
         chunk.append(review)
         characters += len(review.text)
-        if characters >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_REVIEWS:
+        if characters >= CHUNK_CHARACTERS or len(chunk) == _CHUNK_REVIEWS:
             yield chunk
             chunk, characters = [], 0
     if chunk:

@@ -1,0 +1,90 @@
+"""The bodies of requests and answers, as the OpenAPI description shows them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+from aspectlens.formats.topics import MAX_TOPICS, PRESETS
+from aspectlens.records import Polarity, Status
+
+MAX_REVIEWS = 1_000
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class Topic(_Strict, extra="forbid"):
+    name: str
+    parent: str | None = None
+    description: str | None = None
+    examples: list[str] | None = None
+
+
+class AnalyzeBody(_Strict, extra="forbid"):
+    texts: list[str | None] = Field(
+        max_length=MAX_REVIEWS, examples=[["Great screen, awful speakers."]]
+    )
+    topics: Annotated[list[str | Topic], Field(max_length=MAX_TOPICS)] | str | None = Field(
+        None,
+        description=f"Names, topics as in a topic file, or a preset: {', '.join(PRESETS)}.",
+        examples=[["display", "sound"], "retail"],
+    )
+    topic_threshold: Share | None = None
+    mentions: bool = False
+
+
+class Span(_Strict):
+    """Offsets count code points, end exclusive. Without them, the text's first place counts."""
+
+    text: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+class Opinion(_Strict):
+    target: Span | str | None = None
+    evidence: Span | str | None = None
+    topic: str | None = None
+    polarity: Polarity | None = None
+    detection_confidence: Share | None = None
+    polarity_confidence: Share | None = None
+
+
+class Record(_Strict):
+    format: Literal[1] | None = None
+    model: str | None = None
+    id: str | int | None = None
+    text: str | None
+    status: Status | None = None
+    meta: dict[str, JsonValue] | None = None
+    opinions: list[Opinion] | None = None
+
+
+class ClassifyBody(_Strict, extra="forbid"):
+    reviews: list[Record] = Field(
+        max_length=MAX_REVIEWS,
+        examples=[[{"text": "The menu is short.", "opinions": [{"target": {"text": "menu"}}]}]],
+    )
+
+
+class Answer(BaseModel):
+    reviews: list[Record]
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    status: {"model": Refusal, "description": description}
+    for status, description in {
+        401: "The API key is missing or wrong",
+        408: "The body came too slowly",
+        413: "Past a limit",
+        422: "Malformed",
+        503: "Overloaded: try again after Retry-After seconds",
+    }.items()
+}

@@ -1,0 +1,106 @@
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+
+JSON = {"Content-Type": "application/json"}
+TEXTS = ["Great screen 😀, awful speakers.", "", "La comida estaba muy fría y sosa.", "a" * 100_001]
+
+
+def lines_of(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_it_listens_on_loopback_and_gives_the_command_lines_records(server, cli, tmp_path):
+    assert server.base_url.host == "127.0.0.1"
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in TEXTS))
+    wanted = cli("analyze", "in.jsonl", "-o", "-", "--topics", "retail")
+    found = server.post("/v1/analyze", json={"texts": TEXTS, "topics": "retail"}).json()["reviews"]
+    assert found == lines_of(wanted) and found[0]["opinions"]
+
+    for opinion in found[0]["opinions"]:
+        opinion["polarity"] = None
+    (tmp_path / "out.jsonl").write_text("".join(json.dumps(record) + "\n" for record in found))
+    classified = server.post("/v1/classify", json={"reviews": found}).json()["reviews"]
+    assert classified == lines_of(cli("classify", "out.jsonl", "-o", "-"))
+
+
+def test_clients_that_are_read_together_each_get_their_own_answer(server, analyzer, read, example):
+    texts = [review.text for review in read(example)][:60]
+    options = [{}, {"mentions": True}, {"topics": ["price", {"name": "delivery"}]}] * 20
+
+    def ask(text, chosen):
+        return server.post("/v1/analyze", json={"texts": [text], **chosen}).json()["reviews"][0]
+
+    with ThreadPoolExecutor(16) as clients:
+        found = list(clients.map(ask, texts, options))
+    wanted = (analyzer.analyze(t, **chosen) for t, chosen in zip(texts, options, strict=True))
+    assert found == [review.to_dict() for review in wanted]
+
+
+def test_half_a_character_comes_back_untouched(server):
+    answer = server.post("/v1/analyze", content=rb'{"texts": ["Bad \ud83d", null]}', headers=JSON)
+    assert [review["text"] for review in answer.json()["reviews"]] == ["Bad \ud83d", ""]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("analyze", b"{", "JSON object"),
+        ("analyze", b"\xff\xfe\xfd", "JSON object"),
+        pytest.param("analyze", b"[" * 100_000, "JSON object", id="deep"),
+        ("analyze", b'{"texts": "One"}', "texts: "),
+        ("analyze", b'{"texts": ["One", 2]}', "texts.1: "),
+        ("analyze", b'{"texts": [], "topic": ["price"]}', "topic: "),
+        ("analyze", b'{"texts": [], "topic_threshold": NaN}', "topic_threshold: "),
+        ("analyze", b'{"texts": [], "topics": ["price", "Price"]}', "a topic already"),
+        ("analyze", rb'{"texts": [], "topics": ["a\ud800", "a\ud800"]}', "a topic already"),
+        ("classify", b'{"reviews": [{"text": "Ok", "opinions": [{"target": "tea"}]}]}', "'tea'"),
+        ("classify", b'{"reviews": [{"text": "Ok", "meta": {"a": 1e999}}]}', "reviews.0.meta"),
+    ],
+)
+def test_a_malformed_request_gets_its_cause(server, route, body, cause):
+    answer = server.post(f"/v1/{route}", content=body, headers=JSON)
+    assert answer.status_code == 422 and cause in answer.json()["detail"]
+
+
+def test_a_request_cannot_name_a_file(server, fixtures):
+    topics = str(fixtures / "format-1" / "topics.yaml")
+    answer = server.post("/v1/analyze", json={"texts": ["Fine"], "topics": topics})
+    assert answer.status_code == 422 and "preset" in answer.json()["detail"]
+
+
+def test_a_papers_model_classifies_and_says_that_it_cannot_analyse(serving, fixtures):
+    record = {"text": "The pasta was great.", "opinions": [{"target": "pasta"}]}
+    with serving("--model", fixtures / "format-1" / "memnet") as server:
+        [review] = server.post("/v1/classify", json={"reviews": [record]}).json()["reviews"]
+        assert review["opinions"][0]["polarity"] == "positive"
+        assert review["model"] == server.get("/healthz").json()["model"]
+        refusal = server.post("/v1/analyze", json={"texts": ["Fine"]})
+        assert refusal.status_code == 422 and "classify" in refusal.json()["detail"]
+
+
+def test_the_page_asks_for_the_key_and_keeps_text_as_text(serving, browser):
+    with serving(key="secret") as server, browser.new_page() as page:
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(str(server.base_url))
+        page.get_by_label("Topics").fill("<b>screen</b>, sound")
+        page.get_by_role("button").click()
+        page.get_by_label("API key").fill("secret")
+        page.get_by_role("button").click()
+        expect(page.locator("tbody tr").first).to_contain_text("screenGreat<b>screen</b>positive")
+        assert all(address.startswith(str(server.base_url)) for address in asked)
+
+
+def test_schemathesis_finds_no_server_error(server, tmp_path):
+    checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.base_url}/openapi.json"]
+    command += ["--checks", checks, "--max-examples", "40", "--seed", "1"]
+    env = os.environ | {"NO_PROXY": "127.0.0.1"}
+    result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0 and "Tested: " in result.stdout, result.stdout + result.stderr
