@@ -1,6 +1,5 @@
 """`aspectlens classify`"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +8,10 @@ import typer
 from aspectlens.cli import terminal
 from aspectlens.cli.job import Job
 from aspectlens.cli.options import OUTPUT_HELP, ModelOption, usable_cores
-from aspectlens.formats.labelled import read_public_set
-from aspectlens.formats.reading.results import open_results
+from aspectlens.formats.labelled import read_opinions
 from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
 from aspectlens.formats.writing.destination import check_output
 from aspectlens.inference.loading import load_model
-from aspectlens.records import Review
 
 _RECORDS_HELP = "Records, a table with review_text and target, or a public set's file."
 
@@ -28,8 +25,7 @@ def classify(
     with open_source(records) as source:
         if output != STANDARD_STREAM:
             check_output(Path(output), source)
-        public = read_public_set(source)
-        reviews = _numbered(public.reviews) if public else open_results(source, terminal.notify)
+        reviews = read_opinions(source, terminal.notify)
         model = load_model(model_folder)
         opinions = (opinion for review in reviews for opinion in review.opinions)
         if model.reads_topics:
@@ -40,7 +36,3 @@ def classify(
                 "will get the polarity of the whole review."
             )
         Job(reviews, model.classify, usable_cores()).run(output)
-
-
-def _numbered(reviews: list[Review]) -> list[Review]:
-    return [replace(review, id=review.id or str(n)) for n, review in enumerate(reviews, 1)]

@@ -12,7 +12,8 @@ from aspectlens import __version__
 from aspectlens.cli import terminal
 from aspectlens.cli.options import MentionsOption, ModelOption, TopicsOption, usable_cores
 from aspectlens.errors import AspectlensError, listed
-from aspectlens.formats.labelled import LabelledFile, read_gold
+from aspectlens.formats.checked import mark_of
+from aspectlens.formats.labelled import LabelledFile, read_gold, read_opinions
 from aspectlens.formats.reading.source import open_source
 from aspectlens.formats.topics import Topic, as_topics
 from aspectlens.inference import evaluation
@@ -86,7 +87,14 @@ def _score_model(
 
 
 def _score_predictions(gold: LabelledFile, name: str) -> tuple[list[Score], str]:
-    predicted, digest = _read(name)
+    with open_source(name) as source:
+        given_reviews = list(read_opinions(source, terminal.notify))
+        digest = source.digest()[:_HASH_DIGITS]
+    if mark_of(gold.reviews[0]) and len(given_reviews) > len(gold.reviews):
+        by_id = {(review.id, review.text): review for review in given_reviews}
+        found = (by_id.get((review.id, review.text)) for review in gold.reviews)
+        given_reviews = list(filter(None, found))
+    predicted = LabelledFile(gold.family, given_reviews)
     fix = "Give a result for each gold review, in the same order."
     if len(predicted.reviews) != len(gold.reviews):
         counts = f"{len(predicted.reviews):,} reviews, but the gold file has {len(gold.reviews):,}"

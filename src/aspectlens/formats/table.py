@@ -1,13 +1,14 @@
 """The table: a row for each opinion, and one row for a review with none."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from aspectlens.formats.checked import mark_of
 from aspectlens.formats.record_json import parse_confidence, parse_polarity, parse_status
 from aspectlens.formats.values import as_text, is_filled
 from aspectlens.records import Opinion, Review, Span
-from aspectlens.text.search import find_phrase, locate
+from aspectlens.text.search import find_phrase, locate, nearest_pair
 
 COLUMNS: dict[str, type] = {
     "review_id": str,
@@ -26,6 +27,7 @@ COLUMNS: dict[str, type] = {
     "checked": str,
     "model": str,
 }
+OPINION_COLUMNS = ("target", "evidence", "topic", "polarity")
 XLSX_CELL_LIMIT = 32_767  # in UTF-16 units, as Excel counts
 
 _PREFIX = "input_"
@@ -54,7 +56,7 @@ def rows(review: Review, meta_names: Iterable[str] = ()) -> Iterator[list[Any]]:
             opinion.detection_confidence,
             opinion.polarity_confidence,
             *(edge for span in spans for edge in ((span.start, span.end) if span else (None,) * 2)),
-            None,
+            as_cell(mark_of(review)),
             review.model,
             *meta,
         ]
@@ -82,8 +84,7 @@ def parse_row(cells: dict[str, Any]) -> Review:
     """A row as a review with one opinion or none. A fault in it is a ValueError."""
     text = as_text(cells["review_text"])
     opinion = Opinion(
-        _parse_span(text, cells, "target"),
-        _parse_span(text, cells, "evidence"),
+        *nearest_pair(_places(text, cells, "target"), _places(text, cells, "evidence")),
         as_text(cells.get("topic")) or None,
         parse_polarity(cells.get("polarity")),
         parse_confidence(cells.get("detection_confidence")),
@@ -104,19 +105,19 @@ def parse_row(cells: dict[str, Any]) -> Review:
     )
 
 
-def _parse_span(text: str, cells: dict[str, Any], name: str) -> Span | None:
+def _places(text: str, cells: dict[str, Any], name: str) -> Sequence[Span | None]:
     """People correct a span's words and leave its offsets, so the words decide."""
     if not is_filled(cells.get(name)):
-        return None
+        return [None]
     words = as_text(cells[name])
     offset = re.fullmatch(r"([0-9]+)(\.0)?", as_text(cells.get(f"{name}_start")).strip())
     start = int(offset[1]) if offset else 0
     end = start + len(words)
     cut_in_xlsx = end > len(text) and 0 <= XLSX_CELL_LIMIT - utf16_length(text) <= 1
     if offset and (text[start:end] == words or cut_in_xlsx):
-        return Span(words, start, end)
-    nearest = min(find_phrase(text, words), key=lambda span: abs(span.start - start), default=None)
-    return nearest or locate(text, words)
+        return [Span(words, start, end)]
+    places = find_phrase(text, words) or [locate(text, words)]
+    return [min(places, key=lambda span: abs(span.start - start))] if offset else places
 
 
 def utf16_length(text: str) -> int:

@@ -1,5 +1,8 @@
 """Finding words that a person gave without offsets."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
+
 import regex
 
 from aspectlens.records import Span
@@ -21,6 +24,21 @@ def find_phrase(text: str, phrase: str) -> list[Span]:
         if spans := [Span.of(text, *match.span()) for match in matches]:
             return spans
     return []
+
+
+def nearest_pair(
+    targets: Sequence[Span | None], evidence: Sequence[Span | None]
+) -> tuple[Span | None, Span | None]:
+    """Of the places, in order, where each may stand. `[None]` is for a part that is not there."""
+    starts = [span.start for span in evidence if span]
+    pairs = [
+        (abs(target.start - starts[position]), number, position)
+        for number, target in enumerate(filter(None, targets))
+        for after in [bisect_left(starts, target.start)]
+        for position in range(max(after - 1, 0), min(after + 1, len(starts)))
+    ]
+    _, number, position = min(pairs, default=(0, 0, 0))
+    return targets[number], evidence[position]
 
 
 def locate(text: str, words: str | None, start: int | None = None, end: int | None = None) -> Span:

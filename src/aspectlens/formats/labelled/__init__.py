@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from aspectlens.errors import Notify
-from aspectlens.formats.labelled import json_sets, semeval, tuples
+from aspectlens.formats.checked import mark_of
+from aspectlens.formats.labelled import json_sets, label_studio, pyabsa, semeval, tuples
+from aspectlens.formats.reading.faults import parsed
 from aspectlens.formats.reading.json_rows import load_document
-from aspectlens.formats.reading.results import open_results
+from aspectlens.formats.reading.results import Table, numbered, open_results
 from aspectlens.formats.reading.source import Source, open_source
 from aspectlens.records import Review
 
@@ -20,13 +22,17 @@ Family = Literal[
 ]
 Item = TypeVar("Item")
 
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError)
 _OPENING_CHARACTERS = 200_000
-_OPENINGS: dict[Family, str] = {
+_OPENINGS = {
     "semeval14": r"<(\?xml|!|sentences|Reviews)",
     "tuples": r"[^\r\n]*####\[[^\r\n]*\](####[^\r\n\"]*)?\s*(\n|$)",
     "memd": r'\[\s*\{.*?"quadruples"\s*:',
     "sentihood": r'\[\s*\{.*?"target_entity"\s*:',
     "arts": r'\{\s*"[^"]*"\s*:\s*\{[^{}]*"term"\s*:',
+    "label-studio": r'\[\s*\{(?=.*?"data"\s*:\s*\{).*?"(annotations|predictions)"\s*:\s*\[',
+    "json-min": r'\[\s*\{.*?"annotation_id"\s*:',
+    "pyabsa": r"(?!\{\s*\")[^\r\n]*\$T\$[^\r\n]*\s+[^\r\n]+\s+(-?\d|[A-Za-z]+)[ \t]*(\r|\n|$)",
 }
 
 
@@ -36,6 +42,7 @@ class LabelledFile:
 
     family: Family
     reviews: list[Review]
+    has_marks: bool = False  # whether its format can mark a review as checked
 
 
 def read_labelled(path: Path) -> LabelledFile:
@@ -44,7 +51,22 @@ def read_labelled(path: Path) -> LabelledFile:
 
 
 def read_gold(source: Source, notify: Notify) -> LabelledFile:
-    return read_public_set(source) or LabelledFile("records", list(open_results(source, notify)))
+    """Where some reviews are marked as checked, the others are no labels."""
+    if gold := read_public_set(source):
+        checked = list(filter(mark_of, gold.reviews))
+    else:
+        results = open_results(source, notify)
+        checked = results.checked() if isinstance(results, Table) else []
+        gold = LabelledFile("records", checked or list(results), isinstance(results, Table))
+    if checked:
+        notify(f"Only the reviews that are marked as checked count: {len(checked):,}.")
+    return replace(gold, reviews=checked or gold.reviews)
+
+
+def read_opinions(source: Source, notify: Notify) -> Iterable[Review]:
+    """Every review of a file in any format that has opinions, each with an id."""
+    public = read_public_set(source)
+    return list(numbered(public.reviews)) if public else open_results(source, notify)
 
 
 def read_public_set(source: Source) -> LabelledFile | None:
@@ -64,6 +86,13 @@ def read_public_set(source: Source) -> LabelledFile | None:
             return _parsed("sentihood", source, load_document(source), json_sets.parse_sentihood)
         case "arts":
             return _parsed("arts", source, load_document(source).values(), json_sets.parse_arts)
+        case "label-studio" | "json-min":
+            tasks = load_document(source)
+            gold = _parsed("records", source, tasks, label_studio.parse_task, "task")
+            return replace(gold, has_marks=True)
+        case "pyabsa":
+            entries = parsed(pyabsa.entries(_lines(source)), pyabsa.parse_entry, source)
+            return LabelledFile("semeval14", pyabsa.joined(entries))
     return None
 
 
@@ -82,9 +111,13 @@ def _read_xml(source: Source) -> LabelledFile:
     return _parsed(family, source, sentences, semeval.parse_sentence, "sentence")
 
 
-def _read_tuples(source: Source) -> LabelledFile:
+def _lines(source: Source) -> list[str]:
     with source.text(newline=None) as file:
-        lines = [line.removesuffix("\n") for line in file]
+        return [line.removesuffix("\n") for line in file]
+
+
+def _read_tuples(source: Source) -> LabelledFile:
+    lines = _lines(source)
     family: Family = "dmaste" if any(map(tuples.names_a_domain, lines[:9])) else "tuples"
     return _parsed(family, source, lines, tuples.parse_line, "line")
 
@@ -96,14 +129,16 @@ def _parsed(
     parse: Callable[[Item], Review],
     unit: str = "item",
 ) -> LabelledFile:
-    reviews = []
-    for number, item in enumerate(items, 1):
-        if isinstance(item, str) and not item.strip():
-            continue
+    def review_of(item: Item) -> Review:
         try:
-            reviews.append(parse(item))
-        except (ValueError, LookupError, TypeError, SyntaxError, RecursionError) as error:
+            return parse(item)
+        except _MALFORMED as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
-            problem = f"its labels cannot be read: {cause}. Correct or delete it."
-            raise source.error(problem, f"{unit} {number}") from error
-    return LabelledFile(family, reviews)
+            raise ValueError(f"its labels cannot be read: {cause}. Correct or delete it") from error
+
+    placed = (
+        (f"{unit} {number}", item)
+        for number, item in enumerate(items, 1)
+        if not isinstance(item, str) or item.strip()
+    )
+    return LabelledFile(family, list(parsed(placed, review_of, source)))

@@ -2,14 +2,15 @@
 
 import ast
 import re
-from collections.abc import Sequence
-from itertools import product
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
-from aspectlens.formats.labelled.spans import token_span
+from aspectlens.formats.labelled.spans import on_one_line, token_span, with_text
 from aspectlens.formats.record_json import parse_polarity
-from aspectlens.records import Opinion, Review, Span
-from aspectlens.text.search import find_phrase, locate
+from aspectlens.records import POLARITIES, Opinion, Review, Span
+from aspectlens.text.search import find_phrase, locate, nearest_pair
 
 _LINE = re.compile(r"(?P<text>.*)####(?P<labels>\[.*\])(?:####(?P<domain>.*))?\s*")
 _OFFSETS = re.compile(r"-?\d+,-?\d+")
@@ -43,8 +44,8 @@ def _opinion(text: str, label: Sequence[Any]) -> Opinion:
             parse_polarity(_PHONE_POLARITIES.get(polarity, polarity)),
         )
     target_words, topic, polarity, evidence_words = label
-    places = product(_places(text, target_words), _places(text, evidence_words))
-    return Opinion(*min(places, key=_distance), topic, parse_polarity(polarity))
+    spans = nearest_pair(_places(text, target_words), _places(text, evidence_words))
+    return Opinion(*spans, topic, parse_polarity(polarity))
 
 
 def _offset_span(text: str, offsets: str) -> Span | None:
@@ -58,6 +59,33 @@ def _places(text: str, words: str) -> Sequence[Span | None]:
     return (words != "NULL" and find_phrase(text, words)) or [None]
 
 
-def _distance(pair: tuple[Span | None, Span | None]) -> int:
-    target, evidence = pair
-    return abs(target.start - evidence.start) if target and evidence else 0
+def held(review: Review) -> Review:
+    """ASTE's triplets. Its spans are whole tokens, so the text gets a space at their ends."""
+    review = with_text(review, on_one_line(review.text))
+    triplets = dict.fromkeys(
+        Opinion(opinion.target, opinion.evidence, polarity=opinion.polarity)
+        for opinion in review.opinions
+        if opinion.target and opinion.evidence and opinion.polarity in POLARITIES
+    )
+    spans = (span for opinion in triplets for span in (opinion.target, opinion.evidence) if span)
+    cuts = sorted({0, len(review.text), *(edge for s in spans for edge in (s.start, s.end))})
+    stretches = [" ".join(review.text[start:end].split()) for start, end in pairwise(cuts)]
+    places = accumulate((len(words) + bool(words) for words in stretches), initial=0)
+    moved = dict(zip(cuts, places, strict=True))
+    text = " ".join(filter(None, stretches))
+    return with_text(Review(review.text, list(triplets)), text, moved.__getitem__)
+
+
+def lines(reviews: Iterable[Review]) -> Iterator[str]:
+    for review in reviews:
+        ends = [token.end() for token in re.finditer(r"\S+", review.text)]
+        triplets = [
+            (_tokens(o.target, ends), _tokens(o.evidence, ends), str(o.polarity)[:3].upper())
+            for o in review.opinions
+            if o.target and o.evidence
+        ]
+        yield f"{review.text}####{triplets}"
+
+
+def _tokens(span: Span, ends: list[int]) -> list[int]:
+    return list(range(bisect_right(ends, span.start), bisect_right(ends, span.end)))

@@ -1,15 +1,18 @@
 """Reviews with opinions, from records or from the table: our results, or a user's labels."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from typing import Any
 
 from aspectlens.errors import Notify, listed
 from aspectlens.formats import table
+from aspectlens.formats.checked import as_checked, is_mark, mark_of
 from aspectlens.formats.reading import read_rows
+from aspectlens.formats.reading.added_rows import AddedRows
 from aspectlens.formats.reading.columns import column_names
+from aspectlens.formats.reading.faults import parsed
 from aspectlens.formats.reading.json_rows import is_json
 from aspectlens.formats.reading.names import matching, names_text
 from aspectlens.formats.reading.reviews import first_rows
@@ -19,8 +22,6 @@ from aspectlens.formats.record_json import parse_record
 from aspectlens.formats.values import as_text
 from aspectlens.records import Review
 
-_OPINION_COLUMNS = {"target", "evidence", "topic", "polarity"}
-
 
 @dataclass(frozen=True)
 class _Records:
@@ -28,40 +29,72 @@ class _Records:
     source: Source
 
     def __iter__(self) -> Iterator[Review]:
-        return _numbered(_parsed(row, parse_record, self.source) for row in self.rows())
+        return numbered(parsed(self.rows(), parse_record, self.source))
 
 
-class _Table:
+class Table:
     """`ours` maps the file's spelling of the table's columns to ours."""
 
     def __init__(self, rows: Rows, ours: dict[str, str], source: Source) -> None:
         self._rows, self._ours, self._source = rows, ours, source
-        self._id_name = next((name for name in ours if ours[name] == "review_id"), None)
-        self.has_ids = self._id_name is not None
-        self._last_rows = {self._id_of(row): number for number, row in enumerate(rows())}
+        self._added = AddedRows({column: name for name, column in ours.items()})
+        self._is_typed = source.container is not None
+        self.has_ids = "review_id" in ours.values()
+        if self._survey():
+            self._rows = self._added.completed(rows)
+            self._survey()
 
     def __iter__(self) -> Iterator[Review]:
         stretches = groupby(self._in_stretches(), key=lambda pair: pair[0])
         joined = (_joined(row for _, row in rows) for _, rows in stretches)
-        return _numbered(chain.from_iterable(joined))
+        return numbered(chain.from_iterable(joined))
+
+    def checked(self) -> list[Review]:
+        """The other rows are not parsed, so what a spreadsheet did to them is no matter."""
+        if not self._marks:
+            return []
+        rows = [row for row in self._rows() if self._key(row) in self._marks]
+        return list(whole_reviews(Table(rows.__iter__, self._ours, self._source)))
+
+    def _survey(self) -> bool:
+        """Notes where each id ends and which reviews are checked. True if rows were added."""
+        self._last_rows: dict[str, int] = {}
+        self._marks: dict[tuple[str, str], str] = {}
+        has_added_rows = False
+        for number, row in enumerate(self._rows()):
+            self._last_rows[self._key(row)[0]] = number
+            if is_mark(mark := self._added.cell(row, "checked")):
+                self._marks[self._key(row)] = as_text(self._unguarded(mark))
+            has_added_rows = has_added_rows or self._added.is_added(row)
+        return has_added_rows
 
     def _in_stretches(self) -> Iterator[tuple[int, Review]]:
         """A stretch ends where none of its ids is still to come: late, if the table was sorted."""
         first, last = 0, -1
-        for number, row in enumerate(self._rows()):
+        rows = parsed(((row.place, row) for row in self._rows()), self._parse, self._source)
+        for number, (name, review) in enumerate(rows):
             if number > last:
                 first = number
-            if self._id_name:
-                last = max(last, self._last_rows.get(self._id_of(row), number))
-            yield first, _parsed(row, self._parse, self._source)
+            if self.has_ids:
+                last = max(last, self._last_rows.get(name, number))
+            yield first, review
 
-    def _id_of(self, row: Row) -> str:
-        return as_text(row.cells.get(self._id_name or ""))
+    def _key(self, row: Row) -> tuple[str, str]:
+        cell = self._added.cell
+        return as_text(cell(row, "review_id")), as_text(cell(row, "review_text"))
 
-    def _parse(self, cells: dict[str, Any]) -> Review:
-        unguard = table.unguard_formula if self._source.container is None else lambda cell: cell
-        named = {self._ours.get(n) or unguard(n): unguard(cell) for n, cell in cells.items()}
-        return table.parse_row({"review_text": None} | named)
+    def _unguarded(self, cell: Any) -> Any:
+        return cell if self._is_typed else table.unguard_formula(cell)
+
+    def _parse(self, row: Row) -> tuple[str, Review]:
+        unguard, key = self._unguarded, self._key(row)
+        named = {self._ours.get(n) or unguard(n): unguard(cell) for n, cell in row.cells.items()}
+        review = table.parse_row({"review_text": None} | named)
+        if key not in self._marks:
+            return key[0], review
+        # Clearing an opinion's words and labels deletes it, though its confidences stay.
+        kept = [o for o in review.opinions if o.target or o.evidence or o.topic or o.polarity]
+        return key[0], as_checked(replace(review, opinions=kept), self._marks[key])
 
 
 def open_results(source: Source, notify: Notify) -> Iterable[Review]:
@@ -69,9 +102,9 @@ def open_results(source: Source, notify: Notify) -> Iterable[Review]:
     rows = read_rows(source, ReadOptions(notify))
     names = column_names(first_rows(rows, source))
     ours = _our_names(names)
-    has_opinions = not _OPINION_COLUMNS.isdisjoint(ours.values())
+    has_opinions = any(column in ours.values() for column in table.OPINION_COLUMNS)
     if "review_text" in names or (has_opinions and "review_text" in ours.values()):
-        return _Table(rows, ours, source)
+        return Table(rows, ours, source)
     if "text" in names and source.container is None and is_json(source):
         return _Records(rows, source)
     raise source.error(
@@ -82,7 +115,7 @@ def open_results(source: Source, notify: Notify) -> Iterable[Review]:
 
 def whole_reviews(results: Iterable[Review]) -> Iterator[Review]:
     """A table with no ids gives each row as a review. Unlike copies, they differ in opinion."""
-    if not isinstance(results, _Table) or results.has_ids:
+    if not isinstance(results, Table) or results.has_ids:
         yield from results
         return
     for _, alike in groupby(results, lambda row: (row.text, repr(row.meta))):
@@ -93,7 +126,7 @@ def whole_reviews(results: Iterable[Review]) -> Iterator[Review]:
             yield from rows
 
 
-def _numbered(reviews: Iterable[Review]) -> Iterator[Review]:
+def numbered(reviews: Iterable[Review]) -> Iterator[Review]:
     for number, review in enumerate(reviews, 1):
         yield replace(review, id=str(number)) if review.id is None else review
 
@@ -120,15 +153,8 @@ def _joined(rows: Iterable[Review]) -> Iterable[Review]:
         placed = (o for o in review.opinions if o.target or o.evidence)
         times_found[found] += any(o.detection_confidence is not None for o in placed)
         key = (first, max(times_found[found], 1))
-        if key in reviews and review.opinions and reviews[key].opinions:
+        if key in reviews and (mark_of(review) or (review.opinions and reviews[key].opinions)):
             reviews[key].opinions.extend(review.opinions)
         else:
             reviews[number if key in reviews else key] = review
     return reviews.values()
-
-
-def _parsed(row: Row, parse: Callable[[dict[str, Any]], Review], source: Source) -> Review:
-    try:
-        return parse(row.cells)
-    except ValueError as error:
-        raise source.error(f"{error}.", row.place) from error

@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,11 +34,18 @@ def check_output(
 
 
 def replace_file(output: Path, content: bytes) -> None:
+    with replacing(output) as path:
+        path.write_bytes(content)
+
+
+@contextmanager
+def replacing(output: Path) -> Iterator[Path]:
+    """Gives a file to write, with the output's ending in lower case, which then takes its place."""
     target = output.resolve()
     try:
         with TemporaryDirectory(suffix=".partial", dir=target.parent) as folder:
-            finished = Path(folder, target.name)
-            finished.write_bytes(content)
+            finished = Path(folder, "output" + output.suffix.lower())
+            yield finished
             if target.exists():
                 shutil.copymode(target, finished)
             finished.replace(target)
