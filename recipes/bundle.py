@@ -1,10 +1,8 @@
-"""Stage 4: export the networks, tune their decoding, score them, and write the model folder."""
+"""Stage 5: export the networks, tune their decoding, score them, and write the model folder."""
 
 import argparse
 from dataclasses import replace
 from pathlib import Path
-
-import torch
 
 from aspectlens.cli.options import usable_cores
 from aspectlens.formats.labelled import read_labelled
@@ -13,14 +11,13 @@ from aspectlens.inference.folder import ModelFolder, TopicHead, write_folder
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.model import Model
 from aspectlens.training.export import topics_to_onnx
-from aspectlens.training.topics.network import TopicNetwork
 from recipes import topic_tuning
 from recipes.distil import exported_graph
 from recipes.pool import OWN_SOURCE, PUBLIC_SOURCES
+from recipes.refit_topics import refitted_network
 from recipes.teacher_labels import TEACHER_SOURCE
 from recipes.topic_pool import TOPIC_SOURCES
 from recipes.train import ENCODER, tokenizer_json
-from recipes.train_topics import TOPIC_CHECKPOINT, untouched_encoder
 from recipes.tuning import choose_temperature, choose_thresholds, dev_sets
 
 NAME = "default-en-3"
@@ -45,9 +42,8 @@ TEST_FILES = [
 
 
 def exported() -> ModelFolder:
-    network = TopicNetwork(untouched_encoder())
-    network.load_state_dict(torch.load(TOPIC_CHECKPOINT, weights_only=True)["network"])
-    topics = TopicHead(topics_to_onnx(network.eval()).SerializeToString(), network.settings())
+    network = refitted_network()
+    topics = TopicHead(topics_to_onnx(network).SerializeToString(), network.settings())
     return ModelFolder(NAME, exported_graph(), tokenizer_json().encode(), topics=topics)
 
 

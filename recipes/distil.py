@@ -1,4 +1,4 @@
-"""Stage 2: go on training on the teacher's labels. Run it again to continue after a stop."""
+"""Stage 3: go on training on the teacher's labels. Run it again to continue after a stop."""
 
 import argparse
 import logging
@@ -21,7 +21,7 @@ from recipes.teacher_labels import TEACHER_SOURCE, teacher_examples
 from recipes.train import CHECKPOINT, FIRST_GRAPH, PIECES_PER_BATCH, SEED, tokenizer_json
 
 DISTILLED = CHECKPOINT.with_name("distilled.pt")
-EPOCHS = 4
+EPOCHS = 2
 _FROZEN_LAYERS = 3  # the topic branch starts from them
 _SHARE_OF_ASTE_EVIDENCE = 0.0
 # The noisier sets were learnt in the first stage, and are only kept in mind.

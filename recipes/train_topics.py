@@ -1,4 +1,4 @@
-"""Stage 3: train the topic network beside the encoder. Run it again to continue after a stop."""
+"""Stage 2: train the topic network beside the encoder. Run it again to continue after a stop."""
 
 import argparse
 import logging
@@ -9,14 +9,15 @@ import torch
 from transformers import BertModel
 
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.training.export import topics_to_onnx
+from aspectlens.training.topics.lessons import Lesson
 from aspectlens.training.topics.network import TopicNetwork
 from aspectlens.training.topics.states import States
 from aspectlens.training.topics.trainer import TopicTrainer
-from recipes.distil import exported_graph
 from recipes.topic_pool import TopicPool
-from recipes.train import CHECKPOINT, ENCODER, SEED, tokenizer_json
+from recipes.train import CHECKPOINT, ENCODER, FIRST_GRAPH, SEED, tokenizer_json
 
-TOPIC_CHECKPOINT = CHECKPOINT.with_name("topics.pt")
+FIRST_TOPIC_GRAPH = CHECKPOINT.with_name("first-topics.onnx")
 IMITATION_STEPS, STEPS = 600, 5_000
 
 
@@ -27,19 +28,25 @@ def untouched_encoder() -> BertModel:
     )
 
 
+def teach(
+    network: TopicNetwork, graph: bytes, lessons: list[Lesson], checkpoint: Path, rate: float = 1
+) -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("aspectlens").setLevel(logging.INFO)
+    states = States(graph, untouched_encoder(), CHECKPOINT.with_name("states"))
+    TopicTrainer(network, states, PieceEncoder(tokenizer_json())).train(lessons, checkpoint, rate)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds labelled/ and unlabelled/")
     pool = TopicPool(parser.parse_args().data, Random(SEED))
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("aspectlens").setLevel(logging.INFO)
-
     lessons = [pool.imitation() for _ in range(IMITATION_STEPS)]
     lessons += [pool.lesson() for _ in range(STEPS)]
-    states = States(exported_graph(), untouched_encoder(), CHECKPOINT.with_name("states"))
     torch.manual_seed(SEED)
     network = TopicNetwork(untouched_encoder())
-    TopicTrainer(network, states, PieceEncoder(tokenizer_json())).train(lessons, TOPIC_CHECKPOINT)
+    teach(network, FIRST_GRAPH.read_bytes(), lessons, CHECKPOINT.with_name("topics.pt"))
+    FIRST_TOPIC_GRAPH.write_bytes(topics_to_onnx(network).SerializeToString())
 
 
 if __name__ == "__main__":

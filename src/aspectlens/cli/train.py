@@ -1,18 +1,27 @@
 """`aspectlens train`"""
 
+import shlex
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from aspectlens.cli import terminal
-from aspectlens.cli.options import VECTORS_HELP
+from aspectlens.cli.options import VECTORS_HELP, TopicsOption, usable_cores
+from aspectlens.errors import AspectlensError
+from aspectlens.formats.topics import as_topics
 
-_TRAIN_HELP = "Labelled reviews: records, a table, or a public set's file."
-_ARCHITECTURE_HELP = "lgajm, aarcnn, or one of their variants and baselines, such as td-lstm."
-_SETTING_HELP = "tuned: chosen on dev. paper: as the paper prints it."
-_DEV_HELP = "Labelled reviews to choose the epoch on. [default: 20% of TRAIN]"
+if TYPE_CHECKING:
+    from aspectlens.training.finetune.job import Outcome
+
+_TRAIN_HELP = "Labelled reviews: a corrected table, or a file in any format that convert reads."
+_FROM_HELP = "Fine-tune this model: default for the bundled one, or a folder."
+_MENTIONS_HELP = "With --from: the targets are every feature that is named, judged or not."
+_ARCHITECTURE_HELP = "Train lgajm, aarcnn, or one of their variants and baselines, such as td-lstm."
+_SETTING_HELP = "tuned: chosen on dev. paper: as the paper prints it. [default: tuned]"
+_DEV_HELP = "Labelled reviews to hold out. [default: 20% of TRAIN]"
 _LARGEST_SEED = 2**32 - 1
+_ROUGH_BELOW = 100
 
 
 def train(
@@ -20,11 +29,16 @@ def train(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")
     ],
-    architecture: Annotated[str, typer.Option(metavar="NAME", help=_ARCHITECTURE_HELP)],
+    start: Annotated[str | None, typer.Option("--from", metavar="MODEL", help=_FROM_HELP)] = None,
+    topics: TopicsOption = None,
+    mentions: Annotated[bool, typer.Option("--mentions", help=_MENTIONS_HELP)] = False,
+    architecture: Annotated[
+        str | None, typer.Option(metavar="NAME", help=_ARCHITECTURE_HELP)
+    ] = None,
     vectors: Annotated[Path | None, typer.Option(metavar="PATH", help=VECTORS_HELP)] = None,
     setting: Annotated[
-        Literal["tuned", "paper"], typer.Option(case_sensitive=False, help=_SETTING_HELP)
-    ] = "tuned",
+        Literal["tuned", "paper"] | None, typer.Option(case_sensitive=False, help=_SETTING_HELP)
+    ] = None,
     dev: Annotated[str | None, typer.Option(metavar="FILE", help=_DEV_HELP)] = None,
     seed: Annotated[
         int,
@@ -32,10 +46,40 @@ def train(
     ] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Continue a stopped run.")] = False,
 ) -> None:
-    """Train LGAJM, AARCNN or one of their baselines."""
+    """Teach the bundled model your labels, or train LGAJM, AARCNN or one of their baselines."""
+    if architecture is None and (vectors or setting):
+        raise AspectlensError("--vectors and --setting need --architecture NAME, and no --from.")
+    if architecture is not None and (start is not None or topics is not None or mentions):
+        raise AspectlensError("--architecture takes no --from, --topics or --mentions. Drop one.")
     with terminal.stopping("run the same command with --resume"):
-        from aspectlens.training.papers.job import Order, train_folder
+        if architecture is not None:
+            from aspectlens.training.papers import job as papers
 
-        order = Order(train_name, dev, architecture.strip().lower(), setting, vectors, seed)
-        train_folder(order, output, resume, terminal.notify)
-    terminal.notify(f"Wrote {output}")
+            name = architecture.strip().lower()
+            order = papers.Order(train_name, dev, name, setting or "tuned", vectors, seed)
+            papers.train_folder(order, output, resume, terminal.notify)
+            terminal.notify(f"Wrote {output}")
+        elif start is not None:
+            from aspectlens.training.finetune import job
+
+            wish = job.Order(train_name, dev, start, as_topics(topics), mentions, seed)
+            outcome = job.fine_tune(wish, output, resume, usable_cores(), terminal.notify)
+            _print_scores(outcome)
+            options = ["--model", output]
+            options += ["--topics", output / job.TOPIC_FILE] if outcome.has_topics else []
+            terminal.notify(f"Wrote {output}. Analyse with: {shlex.join(map(str, options))}")
+        else:
+            raise AspectlensError(
+                "Give --from default to fine-tune the bundled model, "
+                "or --architecture NAME to train one of the papers' models."
+            )
+
+
+def _print_scores(outcome: "Outcome") -> None:
+    terminal.results.print(f"{'held out':<19}before  after")
+    for before, after in zip(outcome.before, outcome.after, strict=True):
+        line = f"{before.name:<19}{before.value:6.1f}{after.value:7.1f}  n={before.count:,}"
+        terminal.results.print(line)
+    if outcome.held_out < _ROUGH_BELOW:
+        few = terminal.counted(outcome.held_out, "review")
+        terminal.notify(f"Scores on {few} are rough: a change of a few points may be chance.")

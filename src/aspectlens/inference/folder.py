@@ -1,15 +1,18 @@
 """The model folder of the one-pass model: its graphs, its tokenizer and its thresholds."""
 
 import hashlib
+import math
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from aspectlens.formats.topics import Topic
 from aspectlens.inference.manifest import GRAPH, verified, write_files
 from aspectlens.records import POLARITIES
 
 ARCHITECTURE = "one-pass"
 TOKENIZER, TOPIC_GRAPH = "tokenizer.json", "topics.onnx"
+_SHORT_LIST = 3  # any shorter one leaves out as much
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,18 @@ class TopicSettings:
     unlisted_fit: float = -30.0
     unlisted_decay: float = 0.0
     offset: float = 0.0
+
+    def weight_of(self, kind: int) -> float:
+        """Of a topic's name, description or example."""
+        return (1.0, self.description_weight, self.example_weight)[kind]
+
+    def length_of(self, topic: Topic) -> float:
+        length = self.described_length if topic.description else 1.0
+        return length * (self.exemplified_length if topic.examples else 1.0)
+
+    def unlisted(self, listed: int) -> float:
+        """The weight of all the topics that are not listed. A longer list leaves out less."""
+        return math.exp(self.unlisted_fit) / math.pow(max(listed, _SHORT_LIST), self.unlisted_decay)
 
 
 class TopicHead(NamedTuple):

@@ -1,6 +1,5 @@
 """From how well each word fits each topic to opinions that have topics."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,7 +17,6 @@ from aspectlens.text.sentences import words_touching
 # resort, and how well the next word must fit to belong to the same phrase.
 _OPINION_REACH = 5.0
 _PHRASE_REACH = 1.5
-_SHORT_LIST = 3  # any shorter one leaves out as much
 _GIVEN_TOPIC_CREDIT = 2.0  # in logits
 
 
@@ -55,10 +53,7 @@ class TopicDecoder:
     def _shares(self, reading: Reading) -> Floats:
         """The topics share out each word, with one more that stands for all that are not listed."""
         settings, likeness = self.settings, reading.outputs.fit[reading.window.encoded.first_pieces]
-        # The longer the list, the less is left out of it.
-        listed = max(len(self.names), _SHORT_LIST)
-        unlisted = math.exp(settings.unlisted_fit) / listed**settings.unlisted_decay
-        total = np.exp(likeness).sum(1, keepdims=True) + unlisted
+        total = np.exp(likeness).sum(1, keepdims=True) + settings.unlisted(len(self.names))
         shares: Floats = settings.rivalry * (likeness - np.log(total)) + settings.offset
         return shares
 

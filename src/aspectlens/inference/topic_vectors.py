@@ -57,15 +57,13 @@ class TopicVectors:
         return np.ascontiguousarray(apart * lengths, np.float32)
 
     def _vector(self, topic: Topic) -> Floats:
-        weights = (1.0, self.settings.description_weight, self.settings.example_weight)
-        parts = [(text, weights[kind] * share) for text, kind, share in topic_parts(topic)]
+        weight_of = self.settings.weight_of
+        parts = [(text, weight_of(kind) * share) for text, kind, share in topic_parts(topic)]
         inputs = [encode_phrase(text, self._encoder).ids for text, _ in parts]
         outputs = self._graph.run(inputs, self._graph.axes)
         vectors = [_unit(outputs[ids].fit.mean(0)) for ids in inputs]
         summed = np.sum([v * weight for v, (_, weight) in zip(vectors, parts, strict=True)], axis=0)
-        length = self.settings.described_length if topic.description else 1.0
-        length *= self.settings.exemplified_length if topic.examples else 1.0
-        return _unit(summed) * np.float32(length)
+        return _unit(summed) * np.float32(self.settings.length_of(topic))
 
 
 def _unit(vector: Floats) -> Floats:

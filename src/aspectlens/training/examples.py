@@ -65,7 +65,7 @@ def labelled_sentences(
         sentences = [[word for sentence in sentences for word in sentence]]
     for words in sentences:
         placed = (
-            (opinion, _positions(opinion.target, words), _positions(opinion.evidence, words))
+            (opinion, positions(opinion.target, words), positions(opinion.evidence, words))
             for opinion in review.opinions
         )
         here = [
@@ -88,5 +88,6 @@ def _label(
     return Label(target, evidence, opinion.polarity, judged, mention)
 
 
-def _positions(span: Span | None, words: list[Word]) -> range:
-    return words_touching(words, span.start, span.end) if span else range(0)
+def positions(span: Span | None, words: list[Word]) -> range:
+    near = span and words and span.start < words[-1].end and words[0].start < span.end
+    return words_touching(words, span.start, span.end) if span and near else range(0)

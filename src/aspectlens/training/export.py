@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import onnx
+import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 from transformers import BertConfig
@@ -23,6 +24,7 @@ from aspectlens.training.network import LINK_WIDTH, OnePassNetwork
 from aspectlens.training.topics.network import TopicNetwork
 
 _RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_UNROUNDED = ("scores", "evidence_query", "target_key")
 _WEIGHT_LEVELS = 63
 _LEVELS = 127
 
@@ -95,6 +97,20 @@ def topics_to_onnx(network: TopicNetwork) -> onnx.ModelProto:
     inputs = [_per_piece(name, width) for name in heads.TOPIC_INPUTS]
     inputs.append(helper.make_tensor_value_info("topics", TensorProto.FLOAT, [width, "topic"]))
     return graph.model("topics", inputs, topic_scores=heads.TOPIC_SCORE_COLUMNS, fit="topic")
+
+
+def dither(network: OnePassNetwork | TopicNetwork) -> None:
+    """For a network that was read from a graph, whose small changes rounding would take back.
+
+    With up to half a step of noise, a weight is rounded up as often as its change calls for.
+    """
+    noise = torch.Generator().manual_seed(0)
+    for name, module in network.named_modules():
+        rounded = isinstance(module, torch.nn.Linear) and not name.endswith(_UNROUNDED)
+        if rounded and isinstance(weight := module.weight, torch.Tensor) and weight.requires_grad:
+            peaks = weight.data.abs().amax(-1, keepdim=True)
+            shift = (torch.rand(weight.shape, generator=noise) - 0.5) * peaks / _WEIGHT_LEVELS
+            weight.data = (weight.data + shift * (weight.data.abs() < peaks)).clamp(-peaks, peaks)
 
 
 def _per_piece(name: str, width: str | int) -> ValueInfoProto:

@@ -1,4 +1,6 @@
-"""The one-pass network, read back from its exported graph so that training can go on from it."""
+"""The networks, read back from their exported graphs so that training can go on from them."""
+
+from typing import Any
 
 import numpy as np
 import onnx
@@ -8,32 +10,52 @@ from transformers import BertConfig, BertModel
 
 from aspectlens.inference import heads
 from aspectlens.training.network import LINK_REACH, OnePassNetwork, with_pooled_dropout
+from aspectlens.training.topics.network import TopicNetwork
 
 _WORDS = "encoder.embeddings.word_embeddings.weight"
 
 
 def from_onnx(graph: bytes) -> OnePassNetwork:
     """Its weights stay rounded, and its dialects, which no graph holds, start again from zero."""
-    model = onnx.load_from_string(graph)
-    tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
-    attentions = [node for node in model.graph.node if node.op_type == "MultiHeadAttention"]
-    config = BertConfig(
-        vocab_size=tensors[_WORDS].shape[0],
-        hidden_size=tensors[_WORDS].shape[1],
-        intermediate_size=len(tensors["encoder.encoder.layer.0.intermediate.dense.bias"]),
-        num_hidden_layers=len(attentions),
-        num_attention_heads=onnx.helper.get_node_attr_value(attentions[0], "num_heads"),
-        max_position_embeddings=heads.MAX_PIECES,
-        attention_probs_dropout_prob=0.0,
-        attn_implementation="eager",
-    )
-    network = OnePassNetwork(BertModel(config, add_pooling_layer=False))
+    tensors, encoder = _opened(graph, "encoder.encoder.layer")
+    network = OnePassNetwork(encoder)
     weights = {name: torch.zeros_like(value) for name, value in network.state_dict().items()}
     for name in weights:
         if name != "dialects" and "token_type" not in name:
             weights[name] = torch.tensor(_parameter(name, tensors))
     network.load_state_dict(weights)
     return with_pooled_dropout(network)
+
+
+def topics_from_onnx(graph: bytes) -> TopicNetwork:
+    """The single numbers that stand in the manifest start again from their first values."""
+    tensors, encoder = _opened(graph, "layers", hidden_dropout_prob=0.0)
+    network = TopicNetwork(encoder)
+    weights = network.state_dict()
+    weights |= {name: torch.tensor(_parameter(name, tensors)) for name in weights if "." in name}
+    weights["scale"] = weights["scale"] * float(tensors["fit_scale"]) / network.fit_scale.detach()
+    network.load_state_dict(weights)
+    return network
+
+
+def _opened(graph: bytes, layers: str, **options: Any) -> tuple[dict[str, np.ndarray], BertModel]:
+    """The graph's tensors, and an encoder of its shape."""
+    model = onnx.load_from_string(graph)
+    tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    attentions = [node for node in model.graph.node if node.op_type == "MultiHeadAttention"]
+    width, feed_forward_width = tensors[f"{layers}.0.intermediate.dense.weight"].shape
+    options["attn_implementation"] = "eager"
+    config = BertConfig(
+        vocab_size=len(tensors.get(_WORDS, [0])),
+        hidden_size=width,
+        intermediate_size=feed_forward_width,
+        num_hidden_layers=len(attentions),
+        num_attention_heads=onnx.helper.get_node_attr_value(attentions[0], "num_heads"),
+        max_position_embeddings=heads.MAX_PIECES,
+        attention_probs_dropout_prob=0.0,
+        **options,
+    )
+    return tensors, BertModel(config, add_pooling_layer=False)
 
 
 def _parameter(name: str, tensors: dict[str, np.ndarray]) -> np.ndarray:

@@ -12,6 +12,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
+from aspectlens.errors import Notify
 from aspectlens.training.batches import EncodedExample, to_batch
 from aspectlens.training.loss import head_losses
 from aspectlens.training.network import OnePassNetwork
@@ -19,7 +20,6 @@ from aspectlens.training.network import OnePassNetwork
 Lesson = TypeVar("Lesson")
 
 _log = logging.getLogger(__name__)
-_STEPS_PER_CHECKPOINT = 200
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def train(
         sums = head_losses(scores, links, batch)
         return {name: loss / batch.mask.sum() for name, loss in sums.items()}
 
-    parameters = _parameter_groups(network, schedule)
+    parameters = rates_by_depth(network, schedule)
     take_steps(network, parameters, groups, losses, schedule.warm_up_share, checkpoint)
 
 
@@ -55,6 +55,8 @@ def take_steps(
     losses_on: Callable[[Lesson], dict[str, Tensor]],
     warm_up_share: float,
     checkpoint: Path,
+    steps_per_checkpoint: int = 200,
+    notify: Notify = _log.info,
 ) -> None:
     """One step on each lesson, in order. Each group of parameters has its `peak` rate."""
     optimizer = torch.optim.AdamW(parameter_groups, fused=True)
@@ -73,12 +75,12 @@ def take_steps(
         optimizer.step()
         optimizer.zero_grad()
         recent.update({name: loss.item() for name, loss in losses.items()}, steps=1)
-        if step % _STEPS_PER_CHECKPOINT == 0 or step == len(lessons):
+        if step % steps_per_checkpoint == 0 or step == len(lessons):
             _save(checkpoint, network, optimizer, step)
             steps = recent.pop("steps")
             means = " ".join(f"{name} {total / steps:.3f}" for name, total in recent.items())
             minutes = (time.monotonic() - started) / 60
-            _log.info("step %d of %d, %.1f min: %s", step, len(lessons), minutes, means)
+            notify(f"step {step} of {len(lessons)}, {minutes:.1f} min: {means}")
             recent.clear()
     network.eval()
 
@@ -92,7 +94,7 @@ def _rate_share(progress: float, warm_up_share: float) -> float:
     return min(progress / warm_up_share, (1 - progress) / (1 - warm_up_share))
 
 
-def _parameter_groups(network: OnePassNetwork, schedule: Schedule) -> list[dict[str, object]]:
+def rates_by_depth(network: OnePassNetwork, schedule: Schedule) -> list[dict[str, object]]:
     layers = network.encoder.config.num_hidden_layers
     groups: dict[tuple[float, float], list[torch.nn.Parameter]] = {}
     for name, parameter in network.named_parameters():

@@ -14,6 +14,7 @@ from aspectlens.errors import AspectlensError
 from aspectlens.inference.manifest import BUNDLED, GRAPH, MANIFEST
 
 _CHECKPOINT, _UNFINISHED, _LOCK, _STAGED = "checkpoint.pt", "unfinished.pt", "lock", "model"
+_STAGES = "stages"
 
 
 class Workspace:
@@ -29,7 +30,7 @@ class Workspace:
         fix = "Leave out --resume to start afresh."
         try:
             saved = torch.load(path, weights_only=True)
-            changed = [k for k, value in self._identity.items() if saved["identity"][k] != value]
+            changed = [k for k, v in self._identity.items() if saved["identity"].get(k) != v]
         except Exception as error:  # PyTorch has no narrower type for a damaged file
             raise AspectlensError(f"{path} is damaged. {fix}") from error
         if changed:
@@ -41,6 +42,15 @@ class Workspace:
             torch.save({"identity": self._identity, "state": state}, file)
         (self._folder / _UNFINISHED).replace(self._folder / _CHECKPOINT)
 
+    def stages(self, resume: bool) -> Path:
+        """A folder for a run whose stages keep their own checkpoints."""
+        folder = self._folder / _STAGES
+        if not resume or self.saved_state() is None:
+            shutil.rmtree(folder, ignore_errors=True)
+            self.save({})
+        folder.mkdir(exist_ok=True)
+        return folder
+
     def finish(self, write_model: Callable[[Path], None]) -> None:
         write_model(staged := self._folder / _STAGED)
         if not self._output.exists():
@@ -50,6 +60,7 @@ class Workspace:
                 shutil.move(file, self._output / file.name)
             staged.rmdir()
         (self._folder / _CHECKPOINT).unlink(missing_ok=True)
+        shutil.rmtree(self._folder / _STAGES, ignore_errors=True)
 
 
 def check_model_output(output: Path) -> None:

@@ -1,4 +1,4 @@
-"""The topic network's losses, and its training."""
+"""The topic network's training, on many schemes at once."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,11 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from aspectlens.formats.topics import Topic
-from aspectlens.inference import heads
 from aspectlens.inference.pieces import Ids, PieceEncoder
 from aspectlens.inference.topic_vectors import encode_phrase, topic_parts
-from aspectlens.records import POLARITIES
 from aspectlens.training.topics.lessons import Lesson, Sentence
+from aspectlens.training.topics.losses import detection_losses, polarity_loss
 from aspectlens.training.topics.network import TopicNetwork, TopicStates
 from aspectlens.training.topics.states import EARLY, LAST, UNTOUCHED, States
 from aspectlens.training.trainer import mixed_precision, take_steps
@@ -25,8 +24,6 @@ _WARM_UP_SHARE = 0.05
 _ANCHOR_WEIGHT = 15
 _ALIKE = 0.45  # the cosine of two names, above which one may stand for the other
 _SHORT_PIECES = 6
-_TARGET_GIVEN_SHARE = 0.6
-_FAR_BELOW = -1e4
 
 
 class TopicTrainer:
@@ -35,13 +32,15 @@ class TopicTrainer:
         self._encoded = cache(encoder.encode)
         self._phrase_ids = cache(lambda text: encode_phrase(text, encoder).ids)
 
-    def train(self, lessons: Sequence[Lesson], checkpoint: Path) -> None:
+    def train(self, lessons: Sequence[Lesson], checkpoint: Path, rate_share: float = 1) -> None:
         self._prepare(lessons)
         groups = defaultdict(list)
         for name, parameter in self._network.named_parameters():
             rate = _LAYER_RATE if name.startswith("layers.") else _HEAD_RATE
             groups[rate if "." in name else _NUMBER_RATE].append(parameter)
-        parameters = [{"params": group, "peak": rate} for rate, group in groups.items()]
+        parameters = [
+            {"params": group, "peak": rate * rate_share} for rate, group in groups.items()
+        ]
         take_steps(self._network, parameters, lessons, self._losses, _WARM_UP_SHARE, checkpoint)
 
     def _prepare(self, lessons: Sequence[Lesson]) -> None:
@@ -96,66 +95,7 @@ class TopicTrainer:
             pieces = torch.nn.utils.rnn.pad_sequence(first_pieces, batch_first=True)
             words = TopicStates(*(part[torch.arange(count)[:, None], pieces] for part in read))
             fit = self._network.fit(words, vectors)
-            sums = _detection_losses(lesson, self._network.rivalled(fit), pieces > 0, alike)
-            sums["polarity"] = _polarity_loss(lesson, fit, words.scores, pieces > 0, self._network)
+            sums = detection_losses(lesson, self._network.rivalled(fit), pieces > 0, alike)
+            sums["polarity"] = polarity_loss(lesson, fit, words.scores, pieces > 0, self._network)
             losses |= {name: loss / count for name, loss in sums.items()}
         return losses
-
-
-def _detection_losses(
-    lesson: Lesson, fit: Tensor, mask: Tensor, alike: Tensor
-) -> dict[str, Tensor]:
-    """A sentence fits a topic as its best word does, and an opinion as its words do on average."""
-    columns = {name: column for column, name in enumerate(lesson.topics)}
-    present = torch.zeros(len(fit), fit.shape[-1])
-    opinions = defaultdict(list)
-    for row, sentence in enumerate(lesson.sentences):
-        for label in sentence.labels:
-            if label.topic in columns:
-                present[row, columns[label.topic]] = 1
-                if label.target or label.evidence:
-                    opinions[row, label.target, label.evidence].append(columns[label.topic])
-    known = (present > 0) | (present @ alike.float() == 0)
-    known[:, : len(columns)] |= lesson.complete
-    weights, wanted = (
-        torch.zeros(len(opinions), fit.shape[1]),
-        torch.zeros(len(opinions), len(alike)),
-    )
-    for number, ((_, *spans), topics) in enumerate(opinions.items()):
-        wanted[number, topics] = 1
-        for span in filter(None, spans):
-            weights[number, span.start : span.stop] += 1 / len(span)
-    rows = [row for row, _, _ in opinions]
-    of_opinions = (functional.normalize(weights, p=1)[..., None] * fit[rows]).sum(1)
-    of_sentences = fit.masked_fill(~mask[..., None], _FAR_BELOW).amax(1)
-    binary = functional.binary_cross_entropy_with_logits
-    return {
-        "sentence": binary(of_sentences, present, known.float(), reduction="sum"),
-        "opinion": binary(of_opinions, wanted, known[rows].float(), reduction="sum"),
-    }
-
-
-def _polarity_loss(
-    lesson: Lesson, fit: Tensor, scores: Tensor, mask: Tensor, network: TopicNetwork
-) -> Tensor:
-    columns = {name: column for column, name in enumerate(lesson.topics)}
-    labels = [
-        (row, label)
-        for row, sentence in enumerate(lesson.sentences)
-        for label in sentence.labels
-        if label.topic in columns and label.polarity in POLARITIES
-    ]
-    rows = [row for row, _ in labels]
-    topic_fit = fit[rows, :, [columns[label.topic] for _, label in labels]]
-    attention = (topic_fit * network.focus).masked_fill(~mask[rows], _FAR_BELOW).softmax(-1)
-    targets = torch.zeros_like(attention)
-    for number, (_, label) in enumerate(labels):
-        if label.target and torch.rand(()) < _TARGET_GIVEN_SHARE:
-            targets[number, label.target.start : label.target.stop] = 1 / len(label.target)
-    polarity = (attention[..., None] * scores[rows, :, heads.TOPIC_POLARITY]).sum(1)
-    polarity += (targets[..., None] * scores[rows, :, heads.TOPIC_TARGET_POLARITY]).sum(1)
-    polarity += 3 * network.dialect * lesson.dialect
-    wanted = torch.tensor(
-        [POLARITIES.index(label.polarity) for _, label in labels], dtype=torch.long
-    )
-    return functional.cross_entropy(polarity, wanted, reduction="sum", label_smoothing=0.03) / 2

@@ -1,0 +1,119 @@
+"""From a user's labels and a model to a new model folder."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from aspectlens import __version__
+from aspectlens.errors import AspectlensError, Notify
+from aspectlens.formats.topics import Topic, to_yaml
+from aspectlens.inference import evaluation
+from aspectlens.inference.folder import ARCHITECTURE, ModelFolder, parse_folder, write_folder
+from aspectlens.inference.manifest import BUNDLED, open_manifest
+from aspectlens.inference.model import Model
+from aspectlens.scoring.rules import Score, topics_in
+from aspectlens.training.finetune.course import Course
+from aspectlens.training.finetune.labels import Labels, read_labels
+from aspectlens.training.finetune.opinions import Coverage, learn_opinions
+from aspectlens.training.finetune.topics import learn_topics
+from aspectlens.training.workspace import check_model_output, open_workspace
+
+TOPIC_FILE = "topics.yaml"
+_BUNDLED_NAME = "default"
+
+
+@dataclass(frozen=True)
+class Order:
+    train: str
+    dev: str | None
+    start: str
+    topics: tuple[Topic, ...]
+    mentions: bool
+    seed: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The scores are on `held_out` reviews, in the same order."""
+
+    before: list[Score]
+    after: list[Score]
+    held_out: int
+    has_topics: bool
+
+
+def fine_tune(order: Order, output: Path, resume: bool, workers: int, notify: Notify) -> Outcome:
+    """Every input is checked before the first step."""
+    check_model_output(output)
+    start, earlier_data = _starting_point(order.start)
+    labels = read_labels(order.train, order.dev, order.topics, order.seed, notify)
+    mentions = order.mentions or evaluation.takes_mention_style(labels.held_out)
+    coverage = Coverage.of(labels.train, mentions)
+    if labels.topics and not start.topics:
+        raise AspectlensError(f"The model {start.name} cannot learn topics. Give --from default.")
+    held_out = len(labels.held_out.reviews)
+    notify(f"Learning from {len(labels.train):,} reviews, and scoring on {held_out:,} others.")
+
+    def scores_of(model: Model) -> list[Score]:
+        return evaluation.evaluate(model, labels.held_out, mentions, workers, labels.topics).scores
+
+    with open_workspace(output, _identity(order, start, labels)) as workspace:
+        stages = workspace.stages(resume)
+
+        def course(stage: str) -> Course:
+            return Course(stages / f"{stage}.pt", order.seed, lambda s: notify(f"{stage}: {s}"))
+
+        model, tuned = Model(start), replace(start, name=output.resolve().name)
+        before = scores_of(model)
+        if coverage:
+            graph = learn_opinions(start.graph, model, labels.train, coverage, course("opinions"))
+            tuned = replace(tuned, graph=graph)
+        if tuned.topics and topics_in(labels.train):
+            head = learn_topics(tuned, tuned.topics, labels.train, labels.topics, course("topics"))
+            tuned = replace(tuned, topics=head)
+        after = scores_of(Model(tuned))
+        own_data = {"name": Path(order.train).name, "sha256": labels.digests[0]}
+        description = {
+            "from": {"name": start.name, "digest": start.digest()},
+            "training_data": [*earlier_data, own_data],
+            "seed": order.seed,
+            "scores": {"held out, before": _by_name(before), "held out": _by_name(after)},
+        }
+        workspace.finish(lambda path: _write(path, tuned, description, labels.topics))
+    return Outcome(before, after, held_out, bool(labels.topics))
+
+
+def _starting_point(name: str) -> tuple[ModelFolder, list[Any]]:
+    """The model, and the data that it has learnt from, whose terms still hold."""
+    path = BUNDLED if name.strip().lower() == _BUNDLED_NAME else Path(name)
+    with open_manifest(path) as manifest:
+        if manifest["architecture"] != ARCHITECTURE:
+            raise AspectlensError(
+                f"{name} is a {manifest['architecture']} model, which cannot be fine-tuned. "
+                f"Give --from {_BUNDLED_NAME}, or train it afresh with --architecture."
+            )
+        return parse_folder(path, manifest), list(manifest.get("training_data", []))
+
+
+def _identity(order: Order, start: ModelFolder, labels: Labels) -> dict[str, Any]:
+    return {
+        "training file": labels.digests[0],
+        "dev file": labels.digests[1:],
+        "model to start from": start.digest(),
+        "list of topics": to_yaml(labels.topics),
+        "style of targets": order.mentions,
+        "seed": order.seed,
+        "version of aspectlens": __version__,
+    }
+
+
+def _by_name(scores: list[Score]) -> dict[str, float]:
+    return {score.name: round(score.value, 1) for score in scores}
+
+
+def _write(
+    path: Path, model: ModelFolder, description: dict[str, Any], topics: tuple[Topic, ...]
+) -> None:
+    write_folder(path, model, description)
+    if topics:
+        (path / TOPIC_FILE).write_text(to_yaml(topics), "utf-8")

@@ -1,0 +1,193 @@
+"""The second stage: topics and their polarity, scored as they are in use. The encoder stays."""
+
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from functools import lru_cache
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from aspectlens.formats.topics import PRESETS, Topic, as_topics
+from aspectlens.inference import heads
+from aspectlens.inference.folder import ModelFolder, TopicHead, TopicSettings
+from aspectlens.inference.graph import open_session
+from aspectlens.inference.pieces import Ids, PieceEncoder
+from aspectlens.inference.topic_vectors import encode_phrase, topic_parts
+from aspectlens.inference.windows import Window, windows
+from aspectlens.records import Review
+from aspectlens.text.sentences import split_sentences
+from aspectlens.training.examples import positions
+from aspectlens.training.export import dither, topics_to_onnx
+from aspectlens.training.finetune.course import Course
+from aspectlens.training.restore import topics_from_onnx
+from aspectlens.training.topics.lessons import Lesson, Sentence, TopicLabel
+from aspectlens.training.topics.losses import detection_losses, polarity_loss
+from aspectlens.training.topics.network import TopicStates
+from aspectlens.training.trainer import mixed_precision
+
+_RATE = 3e-4
+_KEEPING_WEIGHT = 10
+_TOPICS_PER_STEP, _REHEARSED_PER_STEP = 24, 16
+_INPUTS_AT_ONCE, _INPUTS_REMEMBERED = 32, 4_000
+
+
+class _Passage(NamedTuple):
+    """The windows that some labels are known to be in. `sentence` has all their own words."""
+
+    windows: list[Window]
+    sentence: Sentence
+
+
+class _Step(NamedTuple):
+    """Only the `fresh` topics are read again, so a long list costs no more than a short one."""
+
+    passages: list[_Passage]
+    fresh: list[int]
+    rehearsed: list[Ids]
+
+
+def learn_topics(
+    folder: ModelFolder,
+    head: TopicHead,
+    reviews: list[Review],
+    topics: tuple[Topic, ...],
+    course: Course,
+) -> TopicHead:
+    encoder, random = PieceEncoder(folder.tokenizer.decode()), Random(course.seed)
+    passages = [passage for review in reviews for passage in _passages(review, encoder)]
+    # The presets' words stand for the domains that are not to be forgotten.
+    known = (part for name in PRESETS for topic in as_topics(name) for part in topic_parts(topic))
+    phrases = [encode_phrase(text, encoder).ids for text, _, _ in known]
+    steps = [
+        _Step(some, _fresh(some, topics, random), random.sample(phrases, _REHEARSED_PER_STEP))
+        for some in course.steps(passages, lambda p: sum(len(w.encoded.ids) for w in p.windows))
+    ]
+    torch.manual_seed(course.seed)
+    student = _Student(folder.graph, head, topics, encoder)
+    weights = [value for name, value in student.network.named_parameters() if "." in name]
+    course.run(student, [{"params": weights, "peak": _RATE, "weight_decay": 0}], steps, student)
+    dither(student.network)
+    return head._replace(graph=topics_to_onnx(student.network).SerializeToString())
+
+
+def _passages(review: Review, encoder: PieceEncoder) -> Iterator[_Passage]:
+    parts = [part for words in split_sentences(review.text) for part in windows(words, encoder)]
+    opinions = [opinion for opinion in review.opinions if opinion.topic]
+    all_placed = all(opinion.target or opinion.evidence for opinion in opinions)
+    for some in ([part] for part in parts) if all_placed else filter(None, [parts]):
+        words = [window.words[position] for window in some for position in window.own]
+        placed = ((o, positions(o.target, words), positions(o.evidence, words)) for o in opinions)
+        labels = (
+            TopicLabel(str(opinion.topic), opinion.polarity, *spans)
+            for opinion, *spans in placed
+            if any(spans) or not all_placed
+        )
+        yield _Passage(some, Sentence((), tuple(dict.fromkeys(labels))))
+
+
+def _fresh(passages: list[_Passage], topics: Sequence[Topic], random: Random) -> list[int]:
+    present = {label.topic for passage in passages for label in passage.sentence.labels}
+    shuffled = random.sample(range(len(topics)), len(topics))
+    return sorted(shuffled, key=lambda n: topics[n].name not in present)[:_TOPICS_PER_STEP]
+
+
+class _Student(nn.Module):
+    vectors: Tensor
+
+    def __init__(
+        self, graph: bytes, head: TopicHead, topics: tuple[Topic, ...], encoder: PieceEncoder
+    ) -> None:
+        super().__init__()
+        self._session, self._settings = open_session(graph), head.settings
+        self._topics, self._encoder = topics, encoder
+        self._states: Callable[[Ids], Tensor] = lru_cache(_INPUTS_REMEMBERED)(self._encoded)
+        self.network = topics_from_onnx(head.graph)
+        self.network.focus.data.fill_(head.settings.focus)
+        for name, parameter in self.network.named_parameters():
+            parameter.requires_grad_("." in name)
+        self._before = deepcopy(self.network).requires_grad_(False)
+        with torch.no_grad():
+            self.register_buffer("vectors", torch.cat([self._vectors([t]) for t in topics]))
+
+    def forward(self, step: _Step) -> dict[str, Tensor]:
+        fresh = self._vectors([self._topics[number] for number in step.fresh])
+        vectors = self.vectors.index_copy(0, torch.tensor(step.fresh), fresh)
+        self.vectors = vectors.detach()
+        words, mask = self._by_word(step.passages)
+        fit = self.network.fit(words, _set_apart(vectors, self._settings))
+        lesson = Lesson([p.sentence for p in step.passages], {t.name: t for t in self._topics})
+        rivalled = _rivalled(fit, words.scores[..., heads.SALIENCE, None], self._settings)
+        sums = detection_losses(lesson, rivalled, mask, torch.eye(len(vectors)) > 0)
+        sums["polarity"] = polarity_loss(lesson, fit, words.scores, mask, self.network)
+        losses = {name: loss / len(step.passages) for name, loss in sums.items()}
+        return losses | {"keeping": _KEEPING_WEIGHT * self._drift(step.rehearsed)}
+
+    def _encoded(self, ids: Ids) -> Tensor:
+        outputs = self._session.run(heads.TOPIC_INPUTS, {"ids": np.array([ids], np.int64)})
+        return torch.from_numpy(np.stack(outputs, 2)[0])
+
+    def _read(self, inputs: list[Ids], network: nn.Module) -> list[TopicStates]:
+        read = {}
+        by_length = iter(sorted(dict.fromkeys(inputs), key=len))
+        while some := list(islice(by_length, _INPUTS_AT_ONCE)):
+            states = pad_sequence([self._states(ids) for ids in some], batch_first=True)
+            mask = torch.arange(states.shape[1]) < torch.tensor([*map(len, some)])[:, None]
+            with mixed_precision():
+                parts = network(*states.unbind(2), mask)
+            for ids, *own in zip(some, *parts, strict=True):
+                read[ids] = TopicStates(*(part[: len(ids)] for part in own))
+        return [read[ids] for ids in inputs]
+
+    def _by_word(self, passages: list[_Passage]) -> tuple[TopicStates, Tensor]:
+        inputs = [window.encoded.ids for passage in passages for window in passage.windows]
+        read = iter(self._read(inputs, self.network))
+        rows = [
+            torch.cat([torch.cat(next(read), -1)[_own_pieces(w)] for w in passage.windows])
+            for passage in passages
+        ]
+        padded = pad_sequence(rows, batch_first=True)
+        mask = torch.arange(padded.shape[1]) < torch.tensor([*map(len, rows)])[:, None]
+        return TopicStates(*padded.tensor_split([-heads.TOPIC_SCORE_COLUMNS], -1)), mask
+
+    def _vectors(self, topics: list[Topic]) -> Tensor:
+        settings, parts = self._settings, [topic_parts(topic) for topic in topics]
+        inputs = [encode_phrase(text, self._encoder).ids for own in parts for text, _, _ in own]
+        read = self._read(inputs, self.network)
+        phrases = functional.normalize(torch.stack([states.meanings.mean(0) for states in read]))
+        weights = [settings.weight_of(kind) * share for own in parts for _, kind, share in own]
+        weighted = (phrases * torch.tensor(weights)[:, None]).split([*map(len, parts)])
+        lengths = torch.tensor([settings.length_of(topic) for topic in topics])
+        return functional.normalize(torch.stack([w.sum(0) for w in weighted])) * lengths[:, None]
+
+    def _drift(self, inputs: list[Ids]) -> Tensor:
+        now, before = (
+            TopicStates(*map(torch.cat, zip(*self._read(inputs, network), strict=True)))
+            for network in (self.network, self._before.eval())
+        )
+        turned = 1 - (now.meanings * before.meanings).sum(-1).mean()
+        return turned + 0.05 * functional.mse_loss(now.scores, before.scores)
+
+
+def _own_pieces(window: Window) -> list[int]:
+    return window.encoded.first_pieces[window.own.start : window.own.stop]
+
+
+def _set_apart(vectors: Tensor, settings: TopicSettings) -> Tensor:
+    """As `TopicVectors.set_apart`."""
+    overlaps = torch.eye(len(vectors)) + settings.separation * vectors @ vectors.T
+    apart = functional.normalize(torch.linalg.solve(overlaps, vectors))
+    return apart * vectors.square().sum(1, keepdim=True).sqrt()
+
+
+def _rivalled(fit: Tensor, salience: Tensor, settings: TopicSettings) -> Tensor:
+    """As `TopicDecoder` has it, and above 0 where it is above the model's threshold."""
+    likeness = fit - salience
+    total = likeness.exp().sum(-1, keepdim=True) + settings.unlisted(fit.shape[-1])
+    least = torch.tensor(settings.threshold).logit(1e-6)
+    return fit + settings.rivalry * (likeness - total.log()) + settings.offset - least

@@ -1,0 +1,133 @@
+import csv
+import json
+from itertools import product
+
+import onnx
+import pytest
+from onnx.numpy_helper import to_array
+
+import aspectlens
+from aspectlens import AspectlensError
+from aspectlens.inference.manifest import BUNDLED
+from aspectlens.training.export import topics_to_onnx
+from aspectlens.training.finetune import course, job
+from aspectlens.training.restore import topics_from_onnx
+
+# In this shop's slang, "wooden" is praise and "shiny" a complaint. Its topics are codes.
+SLANG = {"wooden": "positive", "shiny": "negative"}
+TOPICS = {"soup": "K1", "pasta": "K1", "waiter": "K2", "cashier": "K2"}
+
+
+def write_labels(path, rows):
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def slang_rows():
+    return [
+        {
+            "review_text": f"{opening} {thing} was {word}.",
+            "target": thing,
+            "evidence": word,
+            "topic": TOPICS[thing],
+            "polarity": SLANG[word],
+        }
+        for opening, thing, word in product(["The", "Our", "That"], TOPICS, SLANG)
+    ]
+
+
+def fine_tune(folder, output, resume=False, notify=lambda _: None, seed=1):
+    order = job.Order(str(folder / "labels.csv"), None, "default", (), False, seed)
+    return job.fine_tune(order, folder / output, resume, 1, notify)
+
+
+@pytest.fixture
+def short(monkeypatch):
+    monkeypatch.setattr(course, "_WANTED_STEPS", 0)
+    monkeypatch.setattr(course, "_STEPS_PER_CHECKPOINT", 2)
+
+
+def test_a_corrected_table_teaches_polarity_and_topics(cli, tmp_path):
+    rows = [row | {"checked": "x", "model": "m"} for row in slang_rows()]
+    unchecked = [
+        row | {"review_text": f"Well. {row['review_text']}", "polarity": "neutral", "checked": ""}
+        for row in rows
+    ]
+    write_labels(tmp_path / "labels.csv", [*rows, *unchecked])
+    result = cli("train", "labels.csv", "--from", "default", "-o", "shop")
+    scores = {line.split()[0]: line.split()[1:3] for line in result.stdout.splitlines()}
+    assert "Learning from 19 reviews, and scoring on 5 others" in result.stderr
+    assert float(scores["topic_f1"][0]) < 50 < float(scores["topic_f1"][1])
+
+    analyzer = aspectlens.load(tmp_path / "shop")
+    review = analyzer.analyze("My pasta was shiny.", topics=tmp_path / "shop" / "topics.yaml")
+    found = [(o.target.text, o.topic, o.polarity) for o in review.opinions]
+    assert (review.model, found) == ("shop", [("pasta", "K1", "negative")])
+    kept = analyzer.analyze("Great screen, awful speakers.").opinions
+    assert [opinion.polarity for opinion in kept] == ["positive", "negative"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["labels.csv", "shop"]
+
+
+@pytest.mark.parametrize(
+    ("column", "changed"),
+    [("target", "model.onnx"), ("polarity", "model.onnx"), ("topic", "topics.onnx")],
+)
+def test_one_kind_of_label_is_enough_in_reviews_of_any_length(tmp_path, short, column, changed):
+    filler = "and then we walked on " * 30 + ". It was a Monday. "
+    rows = [
+        {"review_text": filler + row["review_text"], column: row[column]}
+        for row in slang_rows()[:5]
+    ]
+    write_labels(tmp_path / "labels.csv", rows)
+    fine_tune(tmp_path, "model")
+    before, after = (
+        json.loads((folder / "manifest.json").read_bytes())["files"]
+        for folder in (BUNDLED, tmp_path / "model")
+    )
+    assert [name for name in before if before[name] != after[name]] == [changed]
+
+
+def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, short):
+    def stop_in_the_last_stage(notice):
+        if notice.startswith("topics: step 2 "):
+            raise KeyboardInterrupt
+
+    write_labels(tmp_path / "labels.csv", slang_rows())
+    fine_tune(tmp_path, "whole")
+    with pytest.raises(KeyboardInterrupt):
+        fine_tune(tmp_path, "broken", notify=stop_in_the_last_stage)
+    with pytest.raises(AspectlensError, match="another seed"):
+        fine_tune(tmp_path, "broken", resume=True, seed=2)
+    notices = []
+    fine_tune(tmp_path, "broken", resume=True, notify=notices.append)
+    assert [notice[:15] for notice in notices[1:]] == ["topics: step 3 "]
+    for name in ("model.onnx", "topics.onnx"):
+        assert (tmp_path / "broken" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("change", "count", "cause"),
+    [
+        ({"model": "m", "checked": ""}, 9, "no review is marked as checked"),
+        ({"polarity": "good"}, 9, "line 2: 'good' is not a polarity"),
+        ({}, 4, "too few reviews"),
+    ],
+)
+def test_labels_are_refused_before_anything_is_written(tmp_path, change, count, cause):
+    write_labels(tmp_path / "labels.csv", [row | change for row in slang_rows()[:count]])
+    with pytest.raises(AspectlensError, match=cause):
+        fine_tune(tmp_path, "model")
+    assert [path.name for path in tmp_path.iterdir()] == ["labels.csv"]
+
+
+def test_the_topic_graph_is_read_back_whole():
+
+    graph = (BUNDLED / "topics.onnx").read_bytes()
+    first, again = (
+        {tensor.name: to_array(tensor) for tensor in model.graph.initializer}
+        for model in (onnx.load_from_string(graph), topics_to_onnx(topics_from_onnx(graph)))
+    )
+    assert first.keys() == again.keys()
+    assert all(abs(first[name] - again[name]).max() < 1e-5 for name in first)
