@@ -1,9 +1,9 @@
-"""The speed of a pipeline with the shape of DeBERTa-base."""
+"""The speed of a pipeline with the shape of DeBERTa-base, or of BERT-base."""
 
 import time
 
 import torch
-from transformers import DebertaV2Config, DebertaV2Model
+from transformers import BertConfig, BertModel, DebertaV2Config, DebertaV2Model
 
 _BATCH, _TOKENS = 32, 19
 # One pass finds the aspects, and one more classifies each: 1.1 a sentence in SemEval-2014.
@@ -24,8 +24,12 @@ def baseline_model() -> DebertaV2Model:
     return DebertaV2Model(config).eval()
 
 
+def bert_model() -> BertModel:
+    return BertModel(BertConfig()).eval()
+
+
 @torch.inference_mode()
-def baseline_speed(model: DebertaV2Model, batches: int) -> float:
+def baseline_speed(model: torch.nn.Module, batches: int) -> float:
     started = time.perf_counter()
     for _ in range(batches):
         model(torch.randint(1000, 30000, (_BATCH, _TOKENS)))

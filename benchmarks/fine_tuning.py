@@ -49,7 +49,7 @@ def main() -> None:
             labels, model = Path(folder, "labels.jsonl"), Path(folder, "model")
             labels.write_bytes(b"".join(map(to_line, reviews)))
             cost = measure("train", labels, "--from", "default", "-o", model)
-            print(f"{name}, {len(reviews)} texts: {cost.seconds:.0f} s, {cost.peak_megabytes:.0f} MB")
+            print(f"{name}, {len(reviews)} texts:", cost)
             compare(arguments.data / scored, model)
             compare(arguments.data / _KNOWN_DOMAIN, model)
 

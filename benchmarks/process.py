@@ -21,6 +21,9 @@ class Cost(NamedTuple):
     seconds: float
     peak_megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.0f} s, {self.peak_megabytes:.0f} MB"
+
 
 def measure(*arguments: object, python: str = sys.executable) -> Cost:
     command = [python, "-m", "aspectlens", *map(str, arguments)]

@@ -45,6 +45,17 @@ def found_in(model: AbsaModel, texts: list[str]) -> list[list[tuple[int, int, st
     ]
 
 
+def polarity_accuracy(model: AbsaModel, labels: list[list]) -> float:
+    documents = list(model.aspect_extractor.nlp.pipe(text for text, *_ in labels))
+    spans = [
+        document.char_span(a, b, alignment_mode="expand")
+        for document, (_, a, b, _) in zip(documents, labels, strict=True)
+    ]
+    given = model.polarity_model(documents, [[slice(span.start, span.end)] for span in spans])
+    right = [str(answer) == label[-1] for [answer], label in zip(given, labels, strict=True)]
+    return 100 * sum(right) / len(right)
+
+
 def main() -> None:
     folder, spacy_model, job_file, answer_file = sys.argv[1:]
     job, parts = json.loads(Path(job_file).read_text()), [f"{folder}/aspect", f"{folder}/polarity"]
@@ -57,6 +68,8 @@ def main() -> None:
     started = time.perf_counter()
     found = found_in(model, job["texts"])
     answer = {"found": found, "seconds": time.perf_counter() - started}
+    if job["questions"]:
+        answer["accuracy"] = polarity_accuracy(model, job["questions"])
     Path(answer_file).write_text(json.dumps(answer))
 
 

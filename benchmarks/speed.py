@@ -5,6 +5,8 @@ import json
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
@@ -42,9 +44,10 @@ class Benchmark:
 
     def ours(self, texts: list[str], workers: int = 1) -> float:
         """Texts a second."""
-        reviews = write_reviews(self.folder / "reviews.csv", texts)
-        options = ("-o", self.folder / "out.csv", "--workers", workers)
-        return len(texts) / measure("analyze", reviews, *options).seconds
+        with TemporaryDirectory() as folder:
+            reviews = write_reviews(Path(folder, "reviews.csv"), texts)
+            options = ("-o", Path(folder, "out.csv"), "--workers", workers)
+            return len(texts) / measure("analyze", reviews, *options).seconds
 
     def compare(self, title: str, first: Callable[[], float], second: Callable[[], float]) -> None:
         rounds = [(first(), second()) for _ in range(self.arguments.rounds)]
@@ -54,13 +57,14 @@ class Benchmark:
         print(f"{title}: {rates} a second, {median(ratios):.2f} times ({spread})", flush=True)
 
     def baseline(self) -> None:
-        model = deberta_peer.baseline_model()
-        deberta_peer.baseline_speed(model, batches=1)  # warms it up
-        self.compare(
-            "Ours and the DeBERTa-shaped baseline",
-            lambda: self.ours(self.sentences),
-            lambda: deberta_peer.baseline_speed(model, batches=4),
+        deberta, bert = (
+            partial(deberta_peer.baseline_speed, model, batches=4)
+            for model in (deberta_peer.baseline_model(), deberta_peer.bert_model())
         )
+        deberta(batches=1)  # warms it up
+        ours = partial(self.ours, self.sentences)
+        self.compare("Ours and the DeBERTa-shaped baseline", ours, deberta)
+        self.compare("A BERT-shaped pipeline and the baseline", bert, deberta)
 
     def encoder(self) -> None:
         """The peer is given every sentence at once, as word pieces, so its batches are full."""
@@ -78,8 +82,16 @@ class Benchmark:
         self.compare("Ours and our encoder alone", lambda: self.ours(self.sentences), alone)
 
     def workers(self) -> None:
+        """Two processes that share nothing show what the machine's two cores can give."""
         texts = self.distinct_sentences(2 * len(self.sentences))
-        self.compare("Two workers and one", lambda: self.ours(texts, 2), lambda: self.ours(texts))
+
+        def two_processes() -> float:
+            with ThreadPoolExecutor(2) as both:
+                return 2 * min(both.map(self.ours, (texts[::2], texts[1::2])))
+
+        two_workers = partial(self.ours, texts, 2)
+        self.compare("Two workers and one", two_workers, partial(self.ours, texts))
+        self.compare("Two workers and two processes", two_workers, two_processes)
 
     def length(self) -> None:
         """Ordinary reviews, and the same ones run together into the longest that we take."""
@@ -98,19 +110,25 @@ class Benchmark:
             )
 
     def scale(self) -> None:
-        many = self.distinct_sentences(200_000)
+        """Short texts, on which a cost that grows with the number of rows would show most."""
+        short = (text for text in corpus.distinct_sentences(self.reviews) if len(text) <= 50)
+        many = list(islice(short, 200_000))
         large, small = self.ours(many, workers=2), self.ours(many[::10], workers=2)
-        print(f"200,000 reviews and 20,000: {large:.1f} against {small:.1f} a second, ", end="")
+        print(
+            f"{len(many):,} reviews and a tenth: {large:.1f} against {small:.1f} a second, ", end=""
+        )
         print(f"{large / small:.2f} times")
 
     def setfit(self) -> None:
         folder = self.arguments.data / "labelled" / "semeval14-restaurant"
         train, test = (read_labelled(folder / f"{part}.xml") for part in ("train", "test"))
         texts = [review.text for review in test.reviews]
+        answer = self._peer(texts, train.reviews, test.reviews)
         theirs = [
             Review(text, [Opinion(Span.of(text, a, b), polarity=p) for a, b, p in spans])
-            for text, spans in zip(texts, self._peer(texts, train.reviews)["found"], strict=True)
+            for text, spans in zip(texts, answer["found"], strict=True)
         ]
+        print(f"SetFitABSA: polarity accuracy {answer['accuracy']:.1f}")
         ours = list(aspectlens.load().pipe(texts, mentions=True))
         for name, found in (("SetFitABSA", theirs), ("ours", ours)):
             scores = {score.name: score.value for score in extraction_scores(test, found)}
@@ -119,18 +137,21 @@ class Benchmark:
         self.compare(
             "Ours and SetFitABSA",
             lambda: self.ours(self.sentences),
-            lambda: len(some) / self._peer(some, [])["seconds"],
+            lambda: len(some) / self._peer(some, [], [])["seconds"],
         )
 
-    def _peer(self, texts: list[str], train: list[Review]) -> dict:
-        labels = [
-            (review.text, opinion.target.start, opinion.target.end, opinion.polarity)
-            for review in train
-            for opinion in review.opinions
-            if opinion.target and opinion.polarity != "conflict"
-        ]
+    def _peer(self, texts: list[str], train: list[Review], test: list[Review]) -> dict:
+        labels, questions = (
+            [
+                (review.text, opinion.target.start, opinion.target.end, opinion.polarity)
+                for review in reviews
+                for opinion in review.opinions
+                if opinion.target and opinion.polarity != "conflict"
+            ]
+            for reviews in (train, test)
+        )
         job, answer = self.folder / "job.json", self.folder / "answer.json"
-        job.write_text(json.dumps({"labels": labels, "texts": texts}))
+        job.write_text(json.dumps({"labels": labels, "questions": questions, "texts": texts}))
         python, spacy_model = self.arguments.setfit_python, self.arguments.spacy_model
         command = [python, "-P", _SETFIT_PEER, ".cache/setfit", spacy_model, job, answer]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)

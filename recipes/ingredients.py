@@ -30,7 +30,7 @@ from recipes.train import CHECKPOINT, ENCODER, PIECES_PER_BATCH, tokenizer_json
 from recipes.tuning import dev_sets
 from recipes.unrounded import Unrounded
 
-STEPS = 1_200
+STEPS = 600
 _FOLDER = CHECKPOINT.with_name("ingredients")
 _SCORED_SETS = ("semeval14-*", "mams-terms", "aste-*14", "dmaste-*")
 
