@@ -126,4 +126,5 @@ def test_the_command_goes_through_every_format_and_back(cli, tmp_path):
         cli("convert", before, "-o", after)
     assert "--to" in cli("convert", names[-1], "-o", "6.txt", expect=2).stderr
     cli("convert", names[-1], "-o", "6.txt", "--to", "ASTE")
-    assert (tmp_path / "6.txt").read_text() == line
+    again = cli("convert", "6.txt", "-o", "-", "--to", "aste")
+    assert (again.stdout, again.stderr) == (line, "")

@@ -11,6 +11,7 @@ from aspectlens import AspectlensError
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.training.export import topics_to_onnx
 from aspectlens.training.finetune import course, job
+from aspectlens.training.finetune.labels import read_labels
 from aspectlens.training.restore import topics_from_onnx
 
 # In this shop's slang, "wooden" is praise and "shiny" a complaint. Its topics are codes.
@@ -120,6 +121,16 @@ def test_labels_are_refused_before_anything_is_written(tmp_path, change, count, 
     with pytest.raises(AspectlensError, match=cause):
         fine_tune(tmp_path, "model")
     assert [path.name for path in tmp_path.iterdir()] == ["labels.csv"]
+
+
+def test_rows_with_one_text_and_retyped_topics_are_put_together(tmp_path):
+    rows = slang_rows()
+    more = [row | {"target": "", "evidence": "was", "topic": "k1 "} for row in rows[:3]]
+    write_labels(tmp_path / "labels.csv", [*rows, *more])
+    labels = read_labels(str(tmp_path / "labels.csv"), None, (), 1, lambda _: None)
+    reviews = [*labels.train, *labels.held_out.reviews]
+    assert sorted(len(review.opinions) for review in reviews) == [1] * 21 + [2] * 3
+    assert {opinion.topic for review in reviews for opinion in review.opinions} == {"K1", "K2"}
 
 
 def test_the_topic_graph_is_read_back_whole():

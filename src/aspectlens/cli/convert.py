@@ -8,21 +8,24 @@ import typer
 from aspectlens.cli import terminal
 from aspectlens.formats import conversion
 from aspectlens.formats.labelled import read_opinions
-from aspectlens.formats.reading.source import open_source
+from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
 from aspectlens.formats.writing.destination import check_output
 
 _INPUT_HELP = "Reviews with opinions, in any of these formats; its content tells which."
+_OUTPUT_HELP = "The new file, or - for standard output."
 _FORMAT_HELP = f"One of {', '.join(conversion.FORMATS)}. [default: by the ending of OUT]"
 
 
 def convert(
     input_name: Annotated[str, typer.Argument(metavar="IN", help=_INPUT_HELP)],
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help="The new file.")],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help=_OUTPUT_HELP)],
     to: Annotated[str | None, typer.Option(metavar="FORMAT", help=_FORMAT_HELP)] = None,
 ) -> None:
     """Write labels or results in another format, and say what it cannot hold."""
     name = conversion.format_named(to, output)
     with open_source(input_name) as source:
-        check_output(output, source, [output.suffix.lower()])
+        if is_file := str(output) != STANDARD_STREAM:
+            check_output(output, source, [output.suffix.lower()])
         conversion.convert(read_opinions(source, terminal.notify), name, output, terminal.notify)
-    terminal.notify(f"Wrote {output}")
+    if is_file:
+        terminal.notify(f"Wrote {output}")

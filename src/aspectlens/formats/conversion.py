@@ -1,13 +1,16 @@
 """Labels in another format, and what that format cannot hold."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from aspectlens.errors import AspectlensError, Notify
 from aspectlens.formats.checked import mark_of
 from aspectlens.formats.labelled import label_studio, pyabsa, semeval, tuples
+from aspectlens.formats.reading.source import STANDARD_STREAM
 from aspectlens.formats.record_json import to_line
 from aspectlens.formats.writing import RECORDS_SUFFIX, SUFFIXES, write_table
 from aspectlens.formats.writing.destination import replacing
@@ -63,7 +66,8 @@ _OF_REVIEWS: dict[str, Callable[[Review], object]] = {
 
 
 def format_named(given: str | None, output: Path) -> str:
-    by_suffix = _BY_SUFFIX.get(output.suffix.lower())
+    suffix = RECORDS_SUFFIX if str(output) == STANDARD_STREAM else output.suffix.lower()
+    by_suffix = _BY_SUFFIX.get(suffix)
     name = given.strip().lower().replace("_", "-") if given else by_suffix
     if name not in (*FORMATS, _EITHER_SEMEVAL):
         problem = f"No format is named {given!r}" if given else f"{output} does not tell its format"
@@ -84,24 +88,33 @@ def convert(reviews: Iterable[Review], name: str, output: Path, notify: Notify) 
     held, lines = FORMATS[name]
     lost: Counter[str] = Counter()
     written = changed_texts = 0
-    for review in reviews:
+    for number, review in enumerate(reviews, 1):
         kept = held(review)
         written += kept is not None
         changed_texts += kept is not None and kept.text != review.text
-        lost += _parts(review) - _parts(kept)
+        # An id that only numbers the review comes back by itself.
+        given = replace(review, id=None) if review.id == str(number) else review
+        lost += _parts(given) - _parts(kept)
     losses = ", ".join(f"{part} ({count:,})" for part, count in lost.items())
     if not written:
         raise AspectlensError(f"{name} can hold none of these reviews. Choose another format.")
-    with replacing(output) as path:
-        if lines is None:
+    if lines is None:
+        with replacing(output) as path:
             write_table(reviews, path, notify)
-        else:
-            with path.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(f"{line}\n" for line in lines(filter(None, map(held, reviews))))
+    else:
+        _write((f"{line}\n".encode() for line in lines(filter(None, map(held, reviews)))), output)
     if losses:
         notify(f"Left out, as {name} cannot hold them: {losses}.")
     if changed_texts:
         notify(f"Spaces were added, or stand for other characters, in {changed_texts:,} texts.")
+
+
+def _write(lines: Iterable[bytes], output: Path) -> None:
+    if str(output) == STANDARD_STREAM:
+        sys.stdout.buffer.writelines(lines)
+    else:
+        with replacing(output) as path, path.open("wb") as file:
+            file.writelines(lines)
 
 
 def _parts(review: Review | None) -> Counter[str]:

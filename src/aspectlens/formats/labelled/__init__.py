@@ -32,7 +32,7 @@ _OPENINGS = {
     "arts": r'\{\s*"[^"]*"\s*:\s*\{[^{}]*"term"\s*:',
     "label-studio": r'\[\s*\{(?=.*?"data"\s*:\s*\{).*?"(annotations|predictions)"\s*:\s*\[',
     "json-min": r'\[\s*\{.*?"annotation_id"\s*:',
-    "pyabsa": r"(?!\{\s*\")[^\r\n]*\$T\$[^\r\n]*\s+[^\r\n]+\s+(-?\d|[A-Za-z]+)[ \t]*(\r|\n|$)",
+    "pyabsa": r'(?!\[?\s*\{\s*")[^\r\n]*\$T\$',
 }
 
 

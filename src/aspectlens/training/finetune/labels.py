@@ -67,7 +67,16 @@ def _read(name: str, notify: Notify) -> tuple[LabelledFile, str]:
         raise source.error("it has no targets, topics or polarities to learn. Add them.")
     if 0 < (unjudged := sum(o.polarity is None for o in opinions)) < len(opinions):
         notify(f"Opinions in {name} that have no polarity, and so teach none: {unjudged:,}.")
-    return replace(gold, reviews=usable), digest
+    return replace(gold, reviews=_merged(usable)), digest
+
+
+def _merged(reviews: list[Review]) -> list[Review]:
+    """A table without ids repeats a text for each opinion. Apart, each would deny the others."""
+    by_text: dict[str, Review] = {}
+    for review in reviews:
+        whole = by_text.setdefault(review.text, replace(review, opinions=[]))
+        whole.opinions.extend(review.opinions)
+    return [replace(r, opinions=list(dict.fromkeys(r.opinions))) for r in by_text.values()]
 
 
 def _drawn_texts(reviews: list[Review], name: str, seed: int) -> set[str]:
