@@ -23,7 +23,7 @@ from recipes.train import CHECKPOINT, FIRST_GRAPH, PIECES_PER_BATCH, SEED, token
 DISTILLED = CHECKPOINT.with_name("distilled.pt")
 EPOCHS = 2
 _FROZEN_LAYERS = 3  # the topic branch starts from them
-_SHARE_OF_ASTE_EVIDENCE = 0.0
+_SHARE_OF_ASTE_EVIDENCE = 0.5  # the best of 0, 0.5 and 1 on the dev files
 # The noisier sets were learnt in the first stage, and are only kept in mind.
 _REPEATS = {
     "semeval14-*": 1.5,
