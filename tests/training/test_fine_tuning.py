@@ -2,8 +2,11 @@ import csv
 import json
 from itertools import product
 
-import onnx
 import pytest
+
+pytest.importorskip("torch", reason="needs the train extra")
+
+import onnx
 from onnx.numpy_helper import to_array
 
 import aspectlens
