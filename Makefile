@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint check
 
 demo: .venv/installed
 	$(BIN)/aspectlens analyze examples/made-up-reviews.csv -o opinions.xlsx \
@@ -12,6 +12,9 @@ test: .venv/installed-dev
 
 # Type-checking the trainer needs PyTorch: see docs/development.md.
 lint: .venv/installed-dev
+	$(MAKE) check
+
+check:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -137,7 +137,6 @@ def test_rows_with_one_text_and_retyped_topics_are_put_together(tmp_path):
 
 
 def test_the_topic_graph_is_read_back_whole():
-
     graph = (BUNDLED / "topics.onnx").read_bytes()
     first, again = (
         {tensor.name: to_array(tensor) for tensor in model.graph.initializer}

@@ -42,7 +42,11 @@ def trained_folder(tokenizer, folder):
     return ModelFolder("tiny-topics", graph, tokenizer.encode(), topics=head)
 
 
-def test_a_trained_topic_network_finds_its_labels_after_export(fixtures, tmp_path):
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_a_trained_topic_network_finds_its_labels_after_export(
+    fixtures, tmp_path, monkeypatch, bfloat16
+):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bfloat16)
     tokenizer = (fixtures / "format-1" / "model" / "tokenizer.json").read_text()
     model = Model(trained_folder(tokenizer, tmp_path))
     found = model.analyze(REVIEWS, Request(tuple(TOPICS.values())))

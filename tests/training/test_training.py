@@ -1,3 +1,4 @@
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -69,7 +70,7 @@ def test_a_trained_network_finds_its_labels_after_export(groups, tokenizer, tmp_
 
 
 def test_a_stopped_run_ends_like_an_unbroken_one(groups, tmp_path, monkeypatch):
-    monkeypatch.setattr(trainer, "_STEPS_PER_CHECKPOINT", 4)
+    monkeypatch.setattr(trainer, "take_steps", partial(trainer.take_steps, steps_per_checkpoint=4))
     unbroken, continued = tiny_network(), tiny_network()
     trainer.train(unbroken, groups[:8], SCHEDULE, tmp_path / "unbroken")
     with pytest.raises(TypeError):

@@ -47,7 +47,7 @@ class TopicNetwork(nn.Module):
         self.dialect = nn.Parameter(torch.zeros(3))
 
     def forward(self, early_states: Tensor, last_states: Tensor, mask: Tensor) -> TopicStates:
-        states = early_states.float() + self.mix(last_states)
+        states = early_states.float() + self.mix(last_states.float())
         for layer in self.layers:
             states = layer(states, ~mask[:, None, None, :] * -1e4)
         meanings = nn.functional.normalize(self.meaning(states).float(), dim=-1)
