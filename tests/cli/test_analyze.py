@@ -97,7 +97,9 @@ def test_a_full_disk_leaves_the_old_output_and_can_be_resumed(cli, tmp_path, out
 
     (tmp_path / "in.txt").write_text("Great screen, awful speakers. " + "." * 350)
     (tmp_path / output).write_text("old")
-    failed = cli("analyze", "in.txt", "-o", output, expect=2, preexec_fn=fill_the_disk)
+    # Python would store a cut-off copy of any module that it compiled under this limit.
+    cramped = {"preexec_fn": fill_the_disk, "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}}
+    failed = cli("analyze", "in.txt", "-o", output, expect=2, **cramped)
     assert failed.stderr.startswith(f"Error: Cannot write {output}")
     assert len(failed.stderr.splitlines()) == 1
     assert (tmp_path / output).read_text() == "old"
