@@ -1,4 +1,4 @@
-"""Stage 5: export the networks, tune their decoding, score them, and write the model folder."""
+"""Last stage: export the networks, tune their decoding, score them, and write the model folder."""
 
 import argparse
 from dataclasses import replace
@@ -17,10 +17,11 @@ from recipes.pool import OWN_SOURCE, PUBLIC_SOURCES
 from recipes.refit_topics import refitted_network
 from recipes.teacher_labels import TEACHER_SOURCE
 from recipes.topic_pool import TOPIC_SOURCES
-from recipes.train import ENCODER, tokenizer_json
+from recipes.train import ENCODER, FIRST_GRAPH, tokenizer_json
+from recipes.train_topics import first_topic_network
 from recipes.tuning import choose_temperature, choose_thresholds, dev_sets
 
-NAME = "default-en-3"
+NAME, DISTILLED_NAME = "default-en-2", "default-en-3"
 OPINION_FILES = [
     "labelled/semeval14-restaurant/test.xml",
     "labelled/semeval14-laptop/test.xml",
@@ -41,10 +42,13 @@ TEST_FILES = [
 ]
 
 
-def exported() -> ModelFolder:
-    network = refitted_network()
+def exported(distilled: bool) -> ModelFolder:
+    if distilled:
+        name, graph, network = DISTILLED_NAME, exported_graph(), refitted_network()
+    else:
+        name, graph, network = NAME, FIRST_GRAPH.read_bytes(), first_topic_network()
     topics = TopicHead(topics_to_onnx(network).SerializeToString(), network.settings())
-    return ModelFolder(NAME, exported_graph(), tokenizer_json().encode(), topics=topics)
+    return ModelFolder(name, graph, tokenizer_json().encode(), topics=topics)
 
 
 def scores_on_test_files(data: Path, model: Model, names: list[str]) -> dict[str, dict[str, float]]:
@@ -62,19 +66,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds labelled/")
     parser.add_argument("-o", "--output", type=Path, default=BUNDLED, help="the model folder")
+    parser.add_argument("--distilled", action="store_true", help="take stages 3 and 4 too")
     arguments = parser.parse_args()
 
-    folder = exported()
+    folder = exported(arguments.distilled)
     sets = dev_sets(arguments.data, Model(folder))
     folder = replace(
         folder, thresholds=choose_thresholds(sets), temperature=choose_temperature(sets)
     )
     folder = topic_tuning.tuned(arguments.data, folder)
+    taught = [TEACHER_SOURCE] if arguments.distilled else []
     description = {
         "encoder": {"name": ENCODER, "terms": "Apache-2.0"},
         "training_data": [
             {"name": source.pattern, "credit": source.credit, "terms": source.terms}
-            for source in [*PUBLIC_SOURCES, OWN_SOURCE, TEACHER_SOURCE, *TOPIC_SOURCES]
+            for source in [*PUBLIC_SOURCES, OWN_SOURCE, *taught, *TOPIC_SOURCES]
         ],
         "scores": scores_on_test_files(arguments.data, Model(folder), TEST_FILES),
     }

@@ -11,7 +11,7 @@ from huggingface_hub import hf_hub_download
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.training.batches import group_by_length
 from aspectlens.training.export import to_onnx
-from aspectlens.training.network import load_pretrained
+from aspectlens.training.network import OnePassNetwork, load_pretrained
 from aspectlens.training.trainer import Schedule, train
 from recipes.pool import draw_epoch, load_pool
 
@@ -25,6 +25,12 @@ SEED = 1
 
 def tokenizer_json() -> str:
     return Path(hf_hub_download(ENCODER, "tokenizer.json")).read_text("utf-8")
+
+
+def first_network() -> OnePassNetwork:
+    network = load_pretrained(ENCODER)
+    network.load_state_dict(torch.load(CHECKPOINT, weights_only=True)["network"])
+    return network.eval()
 
 
 def main() -> None:

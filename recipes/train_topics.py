@@ -17,6 +17,7 @@ from aspectlens.training.topics.trainer import TopicTrainer
 from recipes.topic_pool import TopicPool
 from recipes.train import CHECKPOINT, ENCODER, FIRST_GRAPH, SEED, tokenizer_json
 
+TOPIC_CHECKPOINT = CHECKPOINT.with_name("topics.pt")
 FIRST_TOPIC_GRAPH = CHECKPOINT.with_name("first-topics.onnx")
 IMITATION_STEPS, STEPS = 600, 5_000
 
@@ -26,6 +27,12 @@ def untouched_encoder() -> BertModel:
     return BertModel.from_pretrained(
         ENCODER, add_pooling_layer=False, attn_implementation="eager", **no_dropout
     )
+
+
+def first_topic_network() -> TopicNetwork:
+    network = TopicNetwork(untouched_encoder())
+    network.load_state_dict(torch.load(TOPIC_CHECKPOINT, weights_only=True)["network"])
+    return network.eval()
 
 
 def teach(
@@ -45,7 +52,7 @@ def main() -> None:
     lessons += [pool.lesson() for _ in range(STEPS)]
     torch.manual_seed(SEED)
     network = TopicNetwork(untouched_encoder())
-    teach(network, FIRST_GRAPH.read_bytes(), lessons, CHECKPOINT.with_name("topics.pt"))
+    teach(network, FIRST_GRAPH.read_bytes(), lessons, TOPIC_CHECKPOINT)
     FIRST_TOPIC_GRAPH.write_bytes(topics_to_onnx(network).SerializeToString())
 
 
