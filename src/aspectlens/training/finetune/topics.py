@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import lru_cache
+from importlib.resources import files
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -33,7 +34,8 @@ from aspectlens.training.trainer import mixed_precision
 
 _RATE = 3e-4
 _KEEPING_WEIGHT = 10
-_TOPICS_PER_STEP, _REHEARSED_PER_STEP = 24, 16
+_TOPICS_PER_STEP = 24
+_REHEARSED_PHRASES, _REHEARSED_SENTENCES = 8, 12
 _INPUTS_AT_ONCE, _INPUTS_REMEMBERED = 32, 4_000
 
 
@@ -61,11 +63,9 @@ def learn_topics(
 ) -> TopicHead:
     encoder, random = PieceEncoder(folder.tokenizer.decode()), Random(course.seed)
     passages = [passage for review in reviews for passage in _passages(review, encoder)]
-    # The presets' words stand for the domains that are not to be forgotten.
-    known = (part for name in PRESETS for topic in as_topics(name) for part in topic_parts(topic))
-    phrases = [encode_phrase(text, encoder).ids for text, _, _ in known]
+    rehearsals = _rehearsals(encoder, random)
     steps = [
-        _Step(some, _fresh(some, topics, random), random.sample(phrases, _REHEARSED_PER_STEP))
+        _Step(some, _fresh(some, topics, random), next(rehearsals))
         for some in course.steps(passages, lambda p: sum(len(w.encoded.ids) for w in p.windows))
     ]
     torch.manual_seed(course.seed)
@@ -74,6 +74,19 @@ def learn_topics(
     course.run(student, [{"params": weights, "peak": _RATE, "weight_decay": 0}], steps, student)
     dither(student.network)
     return head._replace(graph=topics_to_onnx(student.network).SerializeToString())
+
+
+def _rehearsals(encoder: PieceEncoder, random: Random) -> Iterator[list[Ids]]:
+    """The presets' words, and sentences of many domains, stand for what is not to be forgotten."""
+    known = (part for name in PRESETS for topic in as_topics(name) for part in topic_parts(topic))
+    phrases = [encode_phrase(text, encoder).ids for text, _, _ in known]
+    lines = files(__package__).joinpath("rehearsal.txt").read_text("utf-8").splitlines()
+    sentences = [encode_phrase(line, encoder).ids for line in lines]
+    while True:
+        yield [
+            *random.sample(phrases, _REHEARSED_PHRASES),
+            *random.sample(sentences, _REHEARSED_SENTENCES),
+        ]
 
 
 def _passages(review: Review, encoder: PieceEncoder) -> Iterator[_Passage]:
