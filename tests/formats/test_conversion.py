@@ -107,6 +107,24 @@ def test_an_export_from_a_simple_label_studio_project(tmp_path, shift):
     ]
 
 
+def test_label_studio_offsets_that_went_through_a_data_frame(tmp_path):
+    def read(start, end):
+        value = {"start": start, "end": end, "text": "food", "labels": ["Positive"]}
+        result = [{"id": "a", "type": "labels", "value": value}]
+        task = {"annotations": [{"result": result}], "data": {"text": TEXT}}
+        (tmp_path / "export.json").write_text(json.dumps([task]))
+        return read_labelled(tmp_path / "export.json").reviews[0].opinions
+
+    assert read(7.0, "11") == [Opinion(FOOD, polarity="positive")]
+    with pytest.raises(AspectlensError, match=r"task 1: .*the offset 7\.5 is not a whole number"):
+        read(7.5, 11)
+
+
+def test_aste_lines_that_end_in_a_bare_carriage_return(tmp_path):
+    (tmp_path / "a.txt").write_text("Hot tea####[([1], [0], 'POS')]\rSo so####[]\r")
+    assert [r.text for r in read_labelled(tmp_path / "a.txt").reviews] == ["Hot tea", "So so"]
+
+
 def test_numbered_polarities_in_a_pyabsa_file(tmp_path):
     path = tmp_path / "train.raw"
     path.write_text("Bad $T$ , good tea\r\nsoup\r\n-1\r\n\r\nBad soup , good $T$\r\ntea\r\n1\r\n")

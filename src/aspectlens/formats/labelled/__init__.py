@@ -26,7 +26,7 @@ _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, SyntaxError, R
 _OPENING_CHARACTERS = 200_000
 _OPENINGS = {
     "semeval14": r"<(\?xml|!|sentences|Reviews)",
-    "tuples": r"[^\r\n]*####\[[^\r\n]*\](####[^\r\n\"]*)?\s*(\n|$)",
+    "tuples": r"[^\r\n]*####\[[^\r\n]*\](####[^\r\n\"]*)?\s*([\r\n]|$)",
     "memd": r'\[\s*\{.*?"quadruples"\s*:',
     "sentihood": r'\[\s*\{.*?"target_entity"\s*:',
     "arts": r'\{\s*"[^"]*"\s*:\s*\{[^{}]*"term"\s*:',

@@ -104,7 +104,7 @@ def _opinions(text: str, results: list[dict[str, Any]]) -> Iterator[Opinion]:
 
 
 def _span(text: str, value: dict[str, Any]) -> Span:
-    start, end, words = value["start"], value["end"], value.get("text")
+    start, end, words = _offset(value["start"]), _offset(value["end"]), value.get("text")
     if not isinstance(words, str) or not words:
         return locate(text, None, start, end)
     units = text.encode("utf-16-le", "surrogatepass")
@@ -113,6 +113,13 @@ def _span(text: str, value: dict[str, Any]) -> Span:
         if _plain(text[first:last]) == _plain(words):
             return locate(text, None, first, last)
     return locate(text, words, start, end)
+
+
+def _offset(value: object) -> int:
+    """A data frame may have turned it into 6.0 or "6"."""
+    if digits := re.fullmatch(r"(\d+)(\.0*)?", str(value)):
+        return int(digits[1])
+    raise ValueError(f"the offset {value!r} is not a whole number")
 
 
 def _plain(words: str) -> str:
