@@ -6,7 +6,7 @@ from typing import Any
 
 from aspectlens.formats.checked import mark_of
 from aspectlens.formats.record_json import parse_confidence, parse_polarity, parse_status
-from aspectlens.formats.values import as_text, is_filled
+from aspectlens.formats.values import as_offset, as_text, is_filled
 from aspectlens.records import Opinion, Review, Span
 from aspectlens.text.search import find_phrase, locate, nearest_pair
 
@@ -110,14 +110,15 @@ def _places(text: str, cells: dict[str, Any], name: str) -> Sequence[Span | None
     if not is_filled(cells.get(name)):
         return [None]
     words = as_text(cells[name])
-    offset = re.fullmatch(r"([0-9]+)(\.0)?", as_text(cells.get(f"{name}_start")).strip())
-    start = int(offset[1]) if offset else 0
-    end = start + len(words)
+    offset = as_offset(as_text(cells.get(f"{name}_start")).strip())
+    if offset is None:
+        return find_phrase(text, words) or [locate(text, words)]
+    end = offset + len(words)
     cut_in_xlsx = end > len(text) and 0 <= XLSX_CELL_LIMIT - utf16_length(text) <= 1
-    if offset and (text[start:end] == words or cut_in_xlsx):
-        return [Span(words, start, end)]
+    if text[offset:end] == words or cut_in_xlsx:
+        return [Span(words, offset, end)]
     places = find_phrase(text, words) or [locate(text, words)]
-    return [min(places, key=lambda span: abs(span.start - start))] if offset else places
+    return [min(places, key=lambda span: abs(span.start - offset))]
 
 
 def utf16_length(text: str) -> int:

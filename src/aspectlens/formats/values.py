@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from datetime import date, time
 from typing import Any
 
@@ -32,3 +33,9 @@ def as_text(value: Any) -> str:
 
 def is_filled(value: Any) -> bool:
     return bool(value.strip()) if isinstance(value, str) else value is not None
+
+
+def as_offset(text: str) -> int | None:
+    """A spreadsheet or a data frame may have turned 6 into 6.0."""
+    digits = re.fullmatch(r"([0-9]+)(\.0)?", text)
+    return int(digits[1]) if digits else None

@@ -14,7 +14,7 @@ from typing import Any
 from aspectlens.formats.checked import as_checked, mark_of
 from aspectlens.formats.reading.names import names_text
 from aspectlens.formats.record_json import parse_polarity, parse_status
-from aspectlens.formats.values import as_text
+from aspectlens.formats.values import as_offset, as_text
 from aspectlens.records import Opinion, Polarity, Review, Span
 from aspectlens.text.search import locate
 
@@ -116,10 +116,9 @@ def _span(text: str, value: dict[str, Any]) -> Span:
 
 
 def _offset(value: object) -> int:
-    """A data frame may have turned it into 6.0 or "6"."""
-    if digits := re.fullmatch(r"(\d+)(\.0*)?", str(value)):
-        return int(digits[1])
-    raise ValueError(f"the offset {value!r} is not a whole number")
+    if (offset := as_offset(str(value))) is None:
+        raise ValueError(f"the offset {value!r} is not a whole number")
+    return offset
 
 
 def _plain(words: str) -> str:

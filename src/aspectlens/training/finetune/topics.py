@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import lru_cache
-from importlib.resources import files
 from itertools import islice
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ from aspectlens.training.topics.losses import detection_losses, polarity_loss
 from aspectlens.training.topics.network import TopicStates
 from aspectlens.training.trainer import mixed_precision
 
+_REHEARSAL = Path(__file__).with_name("rehearsal.txt")
 _RATE = 3e-4
 _KEEPING_WEIGHT = 10
 _TOPICS_PER_STEP = 24
@@ -80,7 +81,7 @@ def _rehearsals(encoder: PieceEncoder, random: Random) -> Iterator[list[Ids]]:
     """The presets' words, and sentences of many domains, stand for what is not to be forgotten."""
     known = (part for name in PRESETS for topic in as_topics(name) for part in topic_parts(topic))
     phrases = [encode_phrase(text, encoder).ids for text, _, _ in known]
-    lines = files(__package__).joinpath("rehearsal.txt").read_text("utf-8").splitlines()
+    lines = _REHEARSAL.read_text("utf-8").splitlines()
     sentences = [encode_phrase(line, encoder).ids for line in lines]
     while True:
         yield [
