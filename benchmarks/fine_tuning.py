@@ -6,10 +6,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from aspectlens.cli.options import usable_cores
-from aspectlens.formats.labelled import read_labelled
-from aspectlens.formats.record_json import to_line
+from aspectlens.files.record_json import to_line
 from aspectlens.inference.evaluation import evaluate, takes_mention_style
 from aspectlens.inference.loading import load_model
+from aspectlens.labels.formats import read_labelled
 from benchmarks.process import measure
 
 _LABELLED = 200

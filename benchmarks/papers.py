@@ -6,9 +6,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from aspectlens.training.papers.run import Run
-from aspectlens.training.papers.settings import setting_for
-from aspectlens.training.reproduction.material import read_material
+from aspectlens.papers.experiments.material import read_material
+from aspectlens.papers.training.run import Run
+from aspectlens.papers.training.settings import setting_for
 from benchmarks.process import measure
 
 _ROUNDS = 5

@@ -16,14 +16,14 @@ import torch
 
 import aspectlens
 from aspectlens import Opinion, Review, Span
-from aspectlens.formats.labelled import read_labelled
 from aspectlens.inference.folder import TOKENIZER
 from aspectlens.inference.graph import Graph
 from aspectlens.inference.manifest import BUNDLED, GRAPH
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.windows import windows
+from aspectlens.labels.formats import read_labelled
+from aspectlens.labels.scoring.rules import extraction_scores
 from aspectlens.records import MAX_REVIEW_CHARACTERS
-from aspectlens.scoring.rules import extraction_scores
 from aspectlens.text.sentences import split_sentences
 from benchmarks import corpus, deberta_peer
 from benchmarks.process import measure, write_reviews

@@ -14,11 +14,11 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 import aspectlens
 from aspectlens import Review
-from aspectlens.formats.labelled import read_labelled
-from aspectlens.formats.topics import PRESETS, Topic, as_topics, to_yaml
 from aspectlens.inference.loading import load_bundled
-from aspectlens.inference.topic_vectors import spoken_name
-from aspectlens.scoring.rules import topics_in
+from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics, to_yaml
+from aspectlens.inference.topics.vectors import spoken_name
+from aspectlens.labels.formats import read_labelled
+from aspectlens.labels.scoring.rules import topics_in
 from benchmarks import corpus
 from benchmarks.process import measure, write_reviews
 from recipes import topic_tuning

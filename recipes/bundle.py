@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from aspectlens.cli.options import usable_cores
-from aspectlens.formats.labelled import read_labelled
 from aspectlens.inference.evaluation import evaluate, takes_mention_style
 from aspectlens.inference.folder import ModelFolder, TopicHead, write_folder
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.model import Model
+from aspectlens.labels.formats import read_labelled
 from aspectlens.training.export import topics_to_onnx
 from recipes import topic_tuning
 from recipes.distil import exported_graph

@@ -4,9 +4,9 @@ import argparse
 
 from gensim.models import Word2Vec
 
-from aspectlens.formats.reading.reviews import Selection, open_reviews
-from aspectlens.formats.reading.source import open_source
-from aspectlens.text.passages import word_forms
+from aspectlens.files.reading.reviews import Selection, open_reviews
+from aspectlens.files.reading.source import open_source
+from aspectlens.papers.runtime.passages import word_forms
 
 
 def main() -> None:

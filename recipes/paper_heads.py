@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from transformers import BertModel
 
 from aspectlens.inference import heads
+from aspectlens.papers.architectures.aarcnn import CnnAttention
+from aspectlens.papers.training import layers
 from aspectlens.training.network import OnePassNetwork
-from aspectlens.training.papers import layers
-from aspectlens.training.papers.architectures.aarcnn import CnnAttention
 
 
 class _WithHead(OnePassNetwork):

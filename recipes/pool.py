@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from aspectlens.formats.labelled import read_labelled
+from aspectlens.labels.formats import read_labelled
 from aspectlens.records import Review
 from aspectlens.text.sentences import split_sentences
 from aspectlens.training.augmentation import augment

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from aspectlens.formats.labelled.tuples import parse_line
+from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.records import Review
 from recipes.pool import MODEL_LABELLED
 

@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from aspectlens.formats.labelled import read_labelled
-from aspectlens.formats.topics import Topic
+from aspectlens.inference.topics.definitions import Topic
+from aspectlens.labels.formats import read_labelled
 from aspectlens.records import Review
 from aspectlens.training.examples import Supervision
 from aspectlens.training.topics.lessons import Lesson, Sentence, topic_sentences

@@ -7,13 +7,13 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from aspectlens.formats.labelled import read_labelled
-from aspectlens.formats.topics import Topic
 from aspectlens.inference.folder import ModelFolder, TopicSettings
 from aspectlens.inference.model import Model
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.definitions import Topic
+from aspectlens.labels.formats import read_labelled
+from aspectlens.labels.scoring import metrics, rules
 from aspectlens.records import Opinion, Review
-from aspectlens.scoring import metrics, rules
 from recipes.schemes import Scheme, read_schemes
 from recipes.tuning import LEAST_GAIN
 

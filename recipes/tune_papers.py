@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import fmean
 
 from aspectlens.cli.options import usable_cores
-from aspectlens.training.papers.settings import CANDIDATES, TUNED
-from aspectlens.training.reproduction.ledger import Ledger
-from aspectlens.training.reproduction.material import read_material
-from aspectlens.training.reproduction.studies import STUDIES
-from aspectlens.training.reproduction.trials import Trial
+from aspectlens.papers.experiments.ledger import Ledger
+from aspectlens.papers.experiments.material import read_material
+from aspectlens.papers.experiments.studies import STUDIES
+from aspectlens.papers.experiments.trials import Trial
+from aspectlens.papers.training.settings import CANDIDATES, TUNED
 
 
 def main() -> None:

@@ -6,16 +6,16 @@ from statistics import fmean
 
 import numpy as np
 
-from aspectlens.formats.labelled import LabelledFile, read_labelled
 from aspectlens.inference.decoding import Decoder
 from aspectlens.inference.evaluation import takes_mention_style
 from aspectlens.inference.folder import Thresholds
 from aspectlens.inference.model import Model
 from aspectlens.inference.tagging import softmax
 from aspectlens.inference.word_scores import WordScores
+from aspectlens.labels.formats import LabelledFile, read_labelled
+from aspectlens.labels.scoring.metrics import calibration_error
+from aspectlens.labels.scoring.rules import extraction_scores, polarity_questions
 from aspectlens.records import POLARITIES, Review
-from aspectlens.scoring.metrics import calibration_error
-from aspectlens.scoring.rules import extraction_scores, polarity_questions
 from recipes.pool import held_out_keys, overlap_key
 
 _DEV_PATTERNS = ("dmaste-*", "aste-*14", "memd-hotel", "mams-terms")

@@ -9,8 +9,8 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import aspectlens
-from aspectlens.formats.reading.reviews import Selection, open_reviews
-from aspectlens.formats.reading.source import open_source
+from aspectlens.files.reading.reviews import Selection, open_reviews
+from aspectlens.files.reading.source import open_source
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

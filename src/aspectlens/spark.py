@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aspectlens.errors import AspectlensError, listed, require_extra
-from aspectlens.formats.topics import TopicsArgument, as_topics
 from aspectlens.inference.loading import AnyModel, load_model, read_model
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.definitions import TopicsArgument, as_topics
 from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Review
 

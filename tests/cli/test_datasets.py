@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 
 from aspectlens import AspectlensError
-from aspectlens.formats.datasets import MIRROR_VARIABLE, PublicSet, PublishedFile, catalog, download
+from aspectlens.labels.datasets import MIRROR_VARIABLE, PublicSet, PublishedFile, catalog, download
 
 CONTENTS = {"train.xml": b"<train/>" * 100, "test.xml": b"<test/>" * 100}
 FILES = {

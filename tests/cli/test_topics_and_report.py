@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 import aspectlens
-from aspectlens.formats.topics import as_topics
+from aspectlens.inference.topics.definitions import as_topics
 
 REVIEWS = [
     "The waiter was rude.", "Our waitress was lovely.", "Friendly staff.", "The staff were slow.",

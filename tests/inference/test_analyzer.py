@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import aspectlens
 from aspectlens import AspectlensError, Span
-from aspectlens.formats import table
+from aspectlens.files import table
 
 
 def judged(review):

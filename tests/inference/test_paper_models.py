@@ -8,7 +8,7 @@ import pytest
 
 import aspectlens
 from aspectlens import AspectlensError, Opinion, Span
-from aspectlens.inference.papers.questions import Passages
+from aspectlens.papers.runtime.questions import Passages
 
 FILLER = "Today we went home. " * 40
 

@@ -9,10 +9,10 @@ import pytest
 
 import aspectlens
 from aspectlens import Opinion, Review, Span
-from aspectlens.formats import table
-from aspectlens.report.columns import Columns, find_columns
-from aspectlens.report.corpus import gather
-from aspectlens.report.figures import Figures
+from aspectlens.files import table
+from aspectlens.insights.columns import Columns, find_columns
+from aspectlens.insights.corpus import gather
+from aspectlens.insights.figures import Figures
 from aspectlens.report.page import to_page
 
 summarize = aspectlens.report.summarize

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from aspectlens import Opinion, Review, Span
-from aspectlens.report import quotes
-from aspectlens.report.columns import Columns
-from aspectlens.report.corpus import gather
-from aspectlens.report.figures import Figures
+from aspectlens.insights import quotes
+from aspectlens.insights.columns import Columns
+from aspectlens.insights.corpus import gather
+from aspectlens.insights.figures import Figures
 from aspectlens.report.page import to_page
 
 ATTACK = "</script><!--<img src=x onerror=alert(1)>\"'{{7*7}}"

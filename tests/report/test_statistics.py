@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import aspectlens
 from aspectlens import Opinion, Review
-from aspectlens.report.statistics import ExactTest, Share, mean_gap
+from aspectlens.insights.statistics import ExactTest, Share, mean_gap
 
 summarize = aspectlens.report.summarize
 

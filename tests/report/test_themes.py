@@ -1,6 +1,6 @@
-from aspectlens.report.columns import Columns
-from aspectlens.report.corpus import gather
-from aspectlens.report.themes import with_themes
+from aspectlens.insights.columns import Columns
+from aspectlens.insights.corpus import gather
+from aspectlens.insights.themes import with_themes
 
 
 def themes_of(analyzer, texts):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aspectlens.text.passages import MAX_WORDS, split_passages, word_forms
+from aspectlens.papers.runtime.passages import MAX_WORDS, split_passages, word_forms
 
 PARTS = [
     "Didn't",

@@ -7,18 +7,18 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
-from aspectlens.formats.labelled import read_labelled
 from aspectlens.inference.loading import load_model
-from aspectlens.inference.papers.folder import write_paper_folder
-from aspectlens.inference.papers.questions import Passages, to_arrays
-from aspectlens.inference.papers.vocabulary import Vocabulary
+from aspectlens.labels.formats import read_labelled
+from aspectlens.papers.architectures import ARCHITECTURES
+from aspectlens.papers.runtime.folder import write_paper_folder
+from aspectlens.papers.runtime.questions import Passages, to_arrays
+from aspectlens.papers.runtime.vocabulary import Vocabulary
+from aspectlens.papers.training.corpus import Labelled, make_corpus
+from aspectlens.papers.training.network import Inputs
+from aspectlens.papers.training.run import Run
+from aspectlens.papers.training.settings import CANDIDATES, PAPER, setting_for
+from aspectlens.papers.training.vectors import load_vectors
 from aspectlens.records import Opinion, Span
-from aspectlens.training.papers.architectures import ARCHITECTURES
-from aspectlens.training.papers.corpus import Labelled, make_corpus
-from aspectlens.training.papers.network import Inputs
-from aspectlens.training.papers.run import Run
-from aspectlens.training.papers.settings import CANDIDATES, PAPER, setting_for
-from aspectlens.training.papers.vectors import load_vectors
 
 QUICK = replace(CANDIDATES[0], rate=0.005, dropout=0.1, word_dropout=0, batch_size=8, cost=1)
 LONG = "Well, today, as ever, I think the waiter was poor, the fish soup was great, we went home."

@@ -7,14 +7,14 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
-from aspectlens.training.papers import layers
-from aspectlens.training.papers.architectures.aarcnn import Aarcnn, AarcnnPrinted, CnnAttention
-from aspectlens.training.papers.architectures.lgajm import GlobalAttention, Lgajm, LocalAttention
-from aspectlens.training.papers.architectures.td_lstm import reading_orders
-from aspectlens.training.papers.lessons import Lessons
-from aspectlens.training.papers.network import Blueprint, Inputs
-from aspectlens.training.papers.settings import PAPER
-from aspectlens.training.papers.trainer import Trainer, loss
+from aspectlens.papers.architectures.aarcnn import Aarcnn, AarcnnPrinted, CnnAttention
+from aspectlens.papers.architectures.lgajm import GlobalAttention, Lgajm, LocalAttention
+from aspectlens.papers.architectures.td_lstm import reading_orders
+from aspectlens.papers.training import layers
+from aspectlens.papers.training.lessons import Lessons
+from aspectlens.papers.training.network import Blueprint, Inputs
+from aspectlens.papers.training.settings import PAPER
+from aspectlens.papers.training.trainer import Trainer, loss
 
 # Row 0 is padding.
 TABLE = torch.tensor([[0.0, 0], [1, 0], [0, 2], [3, 4]])

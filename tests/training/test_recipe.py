@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 pytest.importorskip("torch", reason="needs the train extra")
 pytest.importorskip("transformers", reason="needs the train extra")
 
-from aspectlens.formats.labelled.tuples import parse_line
 from aspectlens.inference.pieces import Encoded
+from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.training.augmentation import augment, with_another_target
 from aspectlens.training.batches import to_batch
 from aspectlens.training.examples import Label, Supervision, sentence_examples

@@ -6,13 +6,13 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the train extra")
 
-from aspectlens.formats.labelled import read_labelled
-from aspectlens.formats.labelled.tuples import parse_line
+from aspectlens.labels.formats import read_labelled
+from aspectlens.labels.formats.tuples import parse_line
+from aspectlens.labels.scoring.rules import polarity_questions
+from aspectlens.papers.experiments import claims, distances
+from aspectlens.papers.experiments.figures import Figures, Part, one_tailed_p
+from aspectlens.papers.experiments.studies import LGAJM
 from aspectlens.records import Opinion, Review, Span
-from aspectlens.scoring.rules import polarity_questions
-from aspectlens.training.reproduction import claims, distances
-from aspectlens.training.reproduction.figures import Figures, Part, one_tailed_p
-from aspectlens.training.reproduction.studies import LGAJM
 
 TERM = '<aspectTerm term="{text}" from="{start}" to="{end}" polarity="{polarity}"/>'
 OPINION = (

@@ -3,12 +3,12 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
-from aspectlens.formats.labelled.tuples import parse_line
-from aspectlens.formats.topics import Topic
 from aspectlens.inference.folder import ModelFolder, TopicHead
 from aspectlens.inference.model import Model
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.definitions import Topic
+from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.training.export import to_onnx, topics_to_onnx
 from aspectlens.training.network import OnePassNetwork
 from aspectlens.training.topics.lessons import Lesson, topic_sentences

@@ -9,9 +9,9 @@ pytest.importorskip("torch", reason="needs the train extra")
 
 import aspectlens
 from aspectlens import AspectlensError, Opinion, Review
-from aspectlens.formats.labelled import read_labelled
-from aspectlens.training.papers.corpus import Labelled, make_corpus
-from aspectlens.training.papers.job import Order, train_folder
+from aspectlens.labels.formats import read_labelled
+from aspectlens.papers.training.corpus import Labelled, make_corpus
+from aspectlens.papers.training.job import Order, train_folder
 
 SENTENCE = '<sentences><sentence id="a"><text>Good food</text>{}</sentence></sentences>'
 TERM = '<aspectTerm term="food" polarity="{}" from="{}" to="9"/>'

@@ -9,12 +9,12 @@ transformers = pytest.importorskip("transformers", reason="needs the train extra
 
 import onnx
 
-from aspectlens.formats.labelled.tuples import parse_line
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Graph
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.model import Model
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.training import trainer
 from aspectlens.training.batches import group_by_length, to_batch
 from aspectlens.training.examples import Supervision, sentence_examples

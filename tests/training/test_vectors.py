@@ -9,9 +9,9 @@ import pytest
 pytest.importorskip("torch", reason="needs the train extra")
 
 from aspectlens import AspectlensError
-from aspectlens.inference.papers.vocabulary import Vocabulary
-from aspectlens.training.papers import vectors as vectors_module
-from aspectlens.training.papers.vectors import load_vectors
+from aspectlens.papers.runtime.vocabulary import Vocabulary
+from aspectlens.papers.training import vectors as vectors_module
+from aspectlens.papers.training.vectors import load_vectors
 
 GLOVE = b"the 1 2 2\nFood 0 0 1\nfood 2 -1 2\nParis 0 3 0\n. . . 1 1 1\n"
 NEEDED = Counter(the=3, food=4, paris=2, zzz=1)

@@ -14,15 +14,15 @@ from aspectlens.cli.report import REPORT_SUFFIXES, write_report
 from aspectlens.cli.review_view import print_review
 from aspectlens.cli.summary import Summary
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.reading.reviews import Selection, open_reviews
-from aspectlens.formats.reading.source import STANDARD_STREAM, Source, open_source
-from aspectlens.formats.topics import as_topics
-from aspectlens.formats.writing.destination import check_output
+from aspectlens.files.reading.reviews import Selection, open_reviews
+from aspectlens.files.reading.source import STANDARD_STREAM, Source, open_source
+from aspectlens.files.writing.destination import check_output
 from aspectlens.inference.loading import load_model
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.definitions import as_topics
+from aspectlens.insights.columns import Columns, find_columns
+from aspectlens.insights.corpus import Collector
 from aspectlens.records import Review
-from aspectlens.report.columns import Columns, find_columns
-from aspectlens.report.corpus import Collector
 
 _OUTPUT_HELP = f"{options.OUTPUT_HELP} [default: NAME.opinions.csv]"
 _THRESHOLD_HELP = (

@@ -8,10 +8,10 @@ import typer
 from aspectlens.cli import terminal
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.loading import load_model
-from aspectlens.inference.papers.attention import has_maps, target_panels, topic_panels
-from aspectlens.inference.papers.model import PaperModel
+from aspectlens.papers.heat_map import heat_map
+from aspectlens.papers.runtime.attention import has_maps, target_panels, topic_panels
+from aspectlens.papers.runtime.model import PaperModel
 from aspectlens.records import Span
-from aspectlens.report.heat_map import heat_map
 from aspectlens.text.cleanup import is_blank
 from aspectlens.text.search import locate
 

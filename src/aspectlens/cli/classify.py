@@ -8,10 +8,10 @@ import typer
 from aspectlens.cli import terminal
 from aspectlens.cli.job import Job
 from aspectlens.cli.options import OUTPUT_HELP, ModelOption, usable_cores
-from aspectlens.formats.labelled import read_opinions
-from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
-from aspectlens.formats.writing.destination import check_output
+from aspectlens.files.reading.source import STANDARD_STREAM, open_source
+from aspectlens.files.writing.destination import check_output
 from aspectlens.inference.loading import load_model
+from aspectlens.labels.formats import read_opinions
 
 _RECORDS_HELP = "Records, a table with review_text and target, or a public set's file."
 

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from aspectlens.cli import terminal
-from aspectlens.formats import conversion
-from aspectlens.formats.labelled import read_opinions
-from aspectlens.formats.reading.source import STANDARD_STREAM, open_source
-from aspectlens.formats.writing.destination import check_output
+from aspectlens.files.reading.source import STANDARD_STREAM, open_source
+from aspectlens.files.writing.destination import check_output
+from aspectlens.labels import conversion
+from aspectlens.labels.formats import read_opinions
 
 _INPUT_HELP = "Reviews with opinions, in any of these formats; its content tells which."
 _OUTPUT_HELP = "The new file, or - for standard output."

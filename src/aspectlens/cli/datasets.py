@@ -20,7 +20,7 @@ datasets = typer.Typer(
 @datasets.command("list")
 def list_sets() -> None:
     """Show each set with its credit and terms."""
-    from aspectlens.formats.datasets import catalog
+    from aspectlens.labels.datasets import catalog
 
     table = Table("name", "credit", "terms", "labels", box=None, pad_edge=False)
     for column in table.columns[:3]:
@@ -43,7 +43,7 @@ def download_set(
 
 def fetch(name: str, data: Path) -> Path:
     # Imported on need, as the HTTP client adds to every start.
-    from aspectlens.formats.datasets import catalog, download
+    from aspectlens.labels.datasets import catalog, download
 
     if name not in catalog():
         near = "".join(f" Did you mean {n}?" for n in get_close_matches(name, catalog(), 1))

@@ -12,15 +12,15 @@ from aspectlens import __version__
 from aspectlens.cli import terminal
 from aspectlens.cli.options import MentionsOption, ModelOption, TopicsOption, usable_cores
 from aspectlens.errors import AspectlensError, listed
-from aspectlens.formats.checked import mark_of
-from aspectlens.formats.labelled import LabelledFile, read_gold, read_opinions
-from aspectlens.formats.reading.source import open_source
-from aspectlens.formats.topics import Topic, as_topics
+from aspectlens.files.checked import mark_of
+from aspectlens.files.reading.source import open_source
 from aspectlens.inference import evaluation
 from aspectlens.inference.loading import load_model
-from aspectlens.inference.papers.model import PaperModel
-from aspectlens.scoring import rules
-from aspectlens.scoring.rules import Score
+from aspectlens.inference.topics.definitions import Topic, as_topics
+from aspectlens.labels.formats import LabelledFile, read_gold, read_opinions
+from aspectlens.labels.scoring import rules
+from aspectlens.labels.scoring.rules import Score
+from aspectlens.papers.runtime.model import PaperModel
 
 _HASH_DIGITS = 8
 _GOLD_HELP = "Labelled reviews: records, a table, or a public set's file."

@@ -12,9 +12,9 @@ from typing import Any
 from aspectlens.cli import terminal
 from aspectlens.cli.summary import Summary
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.reading.source import STANDARD_STREAM
-from aspectlens.formats.record_json import to_line
-from aspectlens.formats.writing.journal import open_journal
+from aspectlens.files.reading.source import STANDARD_STREAM
+from aspectlens.files.record_json import to_line
+from aspectlens.files.writing.journal import open_journal
 from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Review
 

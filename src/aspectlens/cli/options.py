@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from aspectlens.formats.dates import DateOrder
-from aspectlens.formats.topics import PRESETS
+from aspectlens.files.dates import DateOrder
+from aspectlens.inference.topics.definitions import PRESETS
 
 ModelOption = Annotated[
     Path | None,

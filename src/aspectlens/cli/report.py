@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from aspectlens.cli import options, terminal
-from aspectlens.formats.reading.results import open_results, whole_reviews
-from aspectlens.formats.reading.source import open_source
-from aspectlens.formats.writing.destination import check_output, replace_file
-from aspectlens.report import notes
-from aspectlens.report.columns import Columns
-from aspectlens.report.corpus import Corpus, gather
-from aspectlens.report.figures import Figures
+from aspectlens.files.reading.results import open_results, whole_reviews
+from aspectlens.files.reading.source import open_source
+from aspectlens.files.writing.destination import check_output, replace_file
+from aspectlens.insights import notes
+from aspectlens.insights.columns import Columns
+from aspectlens.insights.corpus import Corpus, gather
+from aspectlens.insights.figures import Figures
 
 REPORT_SUFFIXES = (".html", ".htm", ".xlsx")
 

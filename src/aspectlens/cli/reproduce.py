@@ -36,8 +36,8 @@ def reproduce(
     """Run a paper's experiments, and test its claims. Run again, it continues."""
     output = output or Path(f"reproduction-{paper}")
     with terminal.stopping("run the same command again"):
-        from aspectlens.training.reproduction.experiment import Experiment, local_folder
-        from aspectlens.training.reproduction.studies import STUDIES
+        from aspectlens.papers.experiments.experiment import Experiment, local_folder
+        from aspectlens.papers.experiments.studies import STUDIES
 
         study = STUDIES[paper]
         experiment = Experiment(

@@ -8,16 +8,16 @@ import typer
 
 from aspectlens.cli import options, terminal
 from aspectlens.errors import listed
-from aspectlens.formats.reading.reviews import ReviewFile, Selection, open_reviews
-from aspectlens.formats.reading.source import open_source
-from aspectlens.formats.topics import to_yaml
-from aspectlens.formats.writing.destination import check_output, replace_file
+from aspectlens.files.reading.reviews import ReviewFile, Selection, open_reviews
+from aspectlens.files.reading.source import open_source
+from aspectlens.files.writing.destination import check_output, replace_file
 from aspectlens.inference.loading import load_model
+from aspectlens.inference.topics.definitions import to_yaml
 from aspectlens.inference.workers import in_chunks
+from aspectlens.insights.columns import Columns
+from aspectlens.insights.corpus import gather
+from aspectlens.insights.themes import with_themes
 from aspectlens.records import Review
-from aspectlens.report.columns import Columns
-from aspectlens.report.corpus import gather
-from aspectlens.report.themes import with_themes
 
 _SAMPLE_REVIEWS = 3_000
 _ADVICE = "# Rename, merge or delete these, then run: aspectlens analyze INPUT --topics THIS_FILE\n"

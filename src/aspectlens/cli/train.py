@@ -9,7 +9,7 @@ import typer
 from aspectlens.cli import terminal
 from aspectlens.cli.options import VECTORS_HELP, TopicsOption, usable_cores
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.topics import as_topics
+from aspectlens.inference.topics.definitions import as_topics
 
 if TYPE_CHECKING:
     from aspectlens.training.finetune.job import Outcome
@@ -53,7 +53,7 @@ def train(
         raise AspectlensError("--architecture takes no --from, --topics or --mentions. Drop one.")
     with terminal.stopping("run the same command with --resume"):
         if architecture is not None:
-            from aspectlens.training.papers import job as papers
+            from aspectlens.papers.training import job as papers
 
             name = architecture.strip().lower()
             order = papers.Order(train_name, dev, name, setting or "tuned", vectors, seed)

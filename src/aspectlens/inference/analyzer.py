@@ -8,10 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.frames import frame_builder
-from aspectlens.formats.topics import Topic, TopicsArgument, as_topics, entries_of, parse_topic
+from aspectlens.files.frames import frame_builder
 from aspectlens.inference.loading import load_model
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.definitions import (
+    Topic,
+    TopicsArgument,
+    as_topics,
+    entries_of,
+    parse_topic,
+)
 from aspectlens.inference.workers import in_chunks
 from aspectlens.records import Opinion, Review, Span
 from aspectlens.text.search import locate

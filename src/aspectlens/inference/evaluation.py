@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from aspectlens.formats.labelled import LabelledFile
-from aspectlens.formats.topics import MAX_TOPICS, Topic
 from aspectlens.inference.loading import AnyModel
 from aspectlens.inference.model import Model
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic
 from aspectlens.inference.workers import in_chunks
+from aspectlens.labels.formats import LabelledFile
+from aspectlens.labels.scoring import rules
+from aspectlens.labels.scoring.rules import Score
 from aspectlens.records import Review
-from aspectlens.scoring import rules
-from aspectlens.scoring.rules import Score
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aspectlens.formats.topics import Topic
 from aspectlens.inference.manifest import GRAPH, verified, write_files
+from aspectlens.inference.topics.definitions import Topic
 from aspectlens.records import POLARITIES
 
 ARCHITECTURE = "one-pass"

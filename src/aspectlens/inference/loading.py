@@ -7,8 +7,8 @@ from pathlib import Path
 from aspectlens.inference.folder import ARCHITECTURE, parse_folder
 from aspectlens.inference.manifest import BUNDLED, damaged, open_manifest, too_new
 from aspectlens.inference.model import Model
-from aspectlens.inference.papers.folder import RUNNER, parse_paper_folder
-from aspectlens.inference.papers.model import PaperModel
+from aspectlens.papers.runtime.folder import RUNNER, parse_paper_folder
+from aspectlens.papers.runtime.model import PaperModel
 
 AnyModel = Model | PaperModel
 

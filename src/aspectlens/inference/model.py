@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.topics import Topic
 from aspectlens.inference import heads
 from aspectlens.inference.decoding import Decoder, Reading
 from aspectlens.inference.folder import ModelFolder
@@ -14,8 +13,9 @@ from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.request import NO_OPTIONS, Request
 from aspectlens.inference.status import status_of, within
-from aspectlens.inference.topic_decoding import TopicDecoder, polarity_of_given
-from aspectlens.inference.topic_vectors import TopicVectors, encode_phrase
+from aspectlens.inference.topics.decoding import TopicDecoder, polarity_of_given
+from aspectlens.inference.topics.definitions import Topic
+from aspectlens.inference.topics.vectors import TopicVectors, encode_phrase
 from aspectlens.inference.windows import windows
 from aspectlens.inference.word_scores import WordScores
 from aspectlens.records import Opinion, Review, Status

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.topics import Topic
+from aspectlens.inference.topics.definitions import Topic
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.dates import DateOrder
+from aspectlens.files.dates import DateOrder
 from aspectlens.records import Review
 
 __all__ = ["summarize"]
@@ -25,12 +25,12 @@ def summarize(
     `reviews` are analysed reviews, with their columns in `meta`, or a file of saved results.
     """
     # Imported on need, so that `import aspectlens` stays quick.
-    from aspectlens.formats.reading.results import open_results, whole_reviews
-    from aspectlens.formats.reading.source import open_source
-    from aspectlens.report import notes, rows
-    from aspectlens.report.columns import Columns
-    from aspectlens.report.corpus import gather
-    from aspectlens.report.figures import Figures
+    from aspectlens.files.reading.results import open_results, whole_reviews
+    from aspectlens.files.reading.source import open_source
+    from aspectlens.insights import notes, rows
+    from aspectlens.insights.columns import Columns
+    from aspectlens.insights.corpus import gather
+    from aspectlens.insights.figures import Figures
 
     columns = Columns(date_column, rating_column, by, date_order)
     if isinstance(reviews, str | os.PathLike):

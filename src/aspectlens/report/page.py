@@ -6,13 +6,14 @@ from pathlib import Path
 
 import jinja2
 
-from aspectlens.report import notes, trend_chart
-from aspectlens.report.breakdown import MOST_GROUPS
-from aspectlens.report.contrasts import LONGEST_SPELL, Contrast, Search
-from aspectlens.report.corpus import NEGATIVE, POSITIVE
-from aspectlens.report.figures import FEWEST_RATINGS, Figures
-from aspectlens.report.quotes import Quote, choose_quotes
-from aspectlens.report.statistics import Gap, Share
+from aspectlens.insights import notes
+from aspectlens.insights.breakdown import MOST_GROUPS
+from aspectlens.insights.contrasts import LONGEST_SPELL, Contrast, Search
+from aspectlens.insights.corpus import NEGATIVE, POSITIVE
+from aspectlens.insights.figures import FEWEST_RATINGS, Figures
+from aspectlens.insights.quotes import Quote, choose_quotes
+from aspectlens.insights.statistics import Gap, Share
+from aspectlens.report import trend_chart
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _DETAILED_TOPICS = 12

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aspectlens.formats.dates import first_day
-from aspectlens.report.figures import Timeline
-from aspectlens.report.statistics import Share
+from aspectlens.files.dates import first_day
+from aspectlens.insights.figures import Timeline
+from aspectlens.insights.statistics import Share
 
 FEWEST_REVIEWS = 10  # in a period that is drawn; a share of fewer says nothing
 LEFT, RIGHT, TOP, BOTTOM = 36, 312, 8, 108

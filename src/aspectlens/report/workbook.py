@@ -7,10 +7,10 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from aspectlens.formats import table
-from aspectlens.formats.writing.workbook import write_whole
-from aspectlens.report import notes, rows
-from aspectlens.report.figures import Figures
+from aspectlens.files import table
+from aspectlens.files.writing.workbook import write_whole
+from aspectlens.insights import notes, rows
+from aspectlens.insights.figures import Figures
 
 _WIDE_COLUMNS = {"topic": 30, "group": 30, "note": 140}
 

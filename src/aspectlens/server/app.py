@@ -12,10 +12,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from aspectlens import __version__
 from aspectlens.errors import AspectlensError
-from aspectlens.formats.record_json import parse_record, to_line
-from aspectlens.formats.topics import PRESETS, Topic, as_topics
+from aspectlens.files.record_json import parse_record, to_line
 from aspectlens.inference.loading import AnyModel
 from aspectlens.inference.request import Request as Options
+from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics
 from aspectlens.inference.workers import chunks
 from aspectlens.records import Review
 from aspectlens.server.gate import Gate

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from aspectlens.formats.topics import MAX_TOPICS, PRESETS
+from aspectlens.inference.topics.definitions import MAX_TOPICS, PRESETS
 from aspectlens.records import Polarity, Status
 
 MAX_REVIEWS = 1_000

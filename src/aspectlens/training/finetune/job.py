@@ -6,12 +6,12 @@ from typing import Any
 
 from aspectlens import __version__
 from aspectlens.errors import AspectlensError, Notify
-from aspectlens.formats.topics import Topic, to_yaml
 from aspectlens.inference import evaluation
 from aspectlens.inference.folder import ARCHITECTURE, ModelFolder, parse_folder, write_folder
 from aspectlens.inference.manifest import BUNDLED, open_manifest
 from aspectlens.inference.model import Model
-from aspectlens.scoring.rules import Score, topics_in
+from aspectlens.inference.topics.definitions import Topic, to_yaml
+from aspectlens.labels.scoring.rules import Score, topics_in
 from aspectlens.training.finetune.course import Course
 from aspectlens.training.finetune.labels import Labels, read_labels
 from aspectlens.training.finetune.opinions import Coverage, learn_opinions

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from aspectlens.errors import AspectlensError, Notify
-from aspectlens.formats.checked import mark_of
-from aspectlens.formats.labelled import LabelledFile, read_gold
-from aspectlens.formats.reading.source import open_source
-from aspectlens.formats.topics import MAX_TOPICS, Topic, name_key
+from aspectlens.files.checked import mark_of
+from aspectlens.files.reading.source import open_source
 from aspectlens.inference.status import status_of, within
+from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic, name_key
+from aspectlens.labels.formats import LabelledFile, read_gold
 from aspectlens.records import Review
 
 _HELD_OUT_SHARE = 0.2

@@ -14,12 +14,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from aspectlens.formats.topics import PRESETS, Topic, as_topics
 from aspectlens.inference import heads
 from aspectlens.inference.folder import ModelFolder, TopicHead, TopicSettings
 from aspectlens.inference.graph import open_session
 from aspectlens.inference.pieces import Ids, PieceEncoder
-from aspectlens.inference.topic_vectors import encode_phrase, topic_parts
+from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics
+from aspectlens.inference.topics.vectors import encode_phrase, topic_parts
 from aspectlens.inference.windows import Window, windows
 from aspectlens.records import Review
 from aspectlens.text.sentences import split_sentences

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from aspectlens.formats.topics import Topic
+from aspectlens.inference.topics.definitions import Topic
 from aspectlens.records import Polarity, Review
 from aspectlens.training.examples import labelled_sentences
 

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from aspectlens.formats.topics import Topic
 from aspectlens.inference.pieces import Ids, PieceEncoder
-from aspectlens.inference.topic_vectors import encode_phrase, topic_parts
+from aspectlens.inference.topics.definitions import Topic
+from aspectlens.inference.topics.vectors import encode_phrase, topic_parts
 from aspectlens.training.topics.lessons import Lesson, Sentence
 from aspectlens.training.topics.losses import detection_losses, polarity_loss
 from aspectlens.training.topics.network import TopicNetwork, TopicStates

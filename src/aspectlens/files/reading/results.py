@@ -1,0 +1,160 @@
+"""Reviews with opinions, from records or from the table: our results, or a user's labels."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
+from typing import Any
+
+from aspectlens.errors import Notify, listed
+from aspectlens.files import table
+from aspectlens.files.checked import as_checked, is_mark, mark_of
+from aspectlens.files.reading import read_rows
+from aspectlens.files.reading.added_rows import AddedRows
+from aspectlens.files.reading.columns import column_names
+from aspectlens.files.reading.faults import parsed
+from aspectlens.files.reading.json_rows import is_json
+from aspectlens.files.reading.names import matching, names_text
+from aspectlens.files.reading.reviews import first_rows
+from aspectlens.files.reading.rows import ReadOptions, Row, Rows
+from aspectlens.files.reading.source import Source
+from aspectlens.files.record_json import parse_record
+from aspectlens.files.values import as_text
+from aspectlens.records import Review
+
+
+@dataclass(frozen=True)
+class _Records:
+    rows: Rows
+    source: Source
+
+    def __iter__(self) -> Iterator[Review]:
+        return numbered(parsed(self.rows(), parse_record, self.source))
+
+
+class Table:
+    """`ours` maps the file's spelling of the table's columns to ours."""
+
+    def __init__(self, rows: Rows, ours: dict[str, str], source: Source) -> None:
+        self._rows, self._ours, self._source = rows, ours, source
+        self._added = AddedRows({column: name for name, column in ours.items()})
+        self._is_typed = source.container is not None
+        self.has_ids = "review_id" in ours.values()
+        if self._survey():
+            self._rows = self._added.completed(rows)
+            self._survey()
+
+    def __iter__(self) -> Iterator[Review]:
+        stretches = groupby(self._in_stretches(), key=lambda pair: pair[0])
+        joined = (_joined(row for _, row in rows) for _, rows in stretches)
+        return numbered(chain.from_iterable(joined))
+
+    def checked(self) -> list[Review]:
+        """The other rows are not parsed, so what a spreadsheet did to them is no matter."""
+        if not self._marks:
+            return []
+        rows = [row for row in self._rows() if self._key(row) in self._marks]
+        return list(whole_reviews(Table(rows.__iter__, self._ours, self._source)))
+
+    def _survey(self) -> bool:
+        """Notes where each id ends and which reviews are checked. True if rows were added."""
+        self._last_rows: dict[str, int] = {}
+        self._marks: dict[tuple[str, str], str] = {}
+        has_added_rows = False
+        for number, row in enumerate(self._rows()):
+            self._last_rows[self._key(row)[0]] = number
+            if is_mark(mark := self._added.cell(row, "checked")):
+                self._marks[self._key(row)] = as_text(self._unguarded(mark))
+            has_added_rows = has_added_rows or self._added.is_added(row)
+        return has_added_rows
+
+    def _in_stretches(self) -> Iterator[tuple[int, Review]]:
+        """A stretch ends where none of its ids is still to come: late, if the table was sorted."""
+        first, last = 0, -1
+        rows = parsed(((row.place, row) for row in self._rows()), self._parse, self._source)
+        for number, (name, review) in enumerate(rows):
+            if number > last:
+                first = number
+            if self.has_ids:
+                last = max(last, self._last_rows.get(name, number))
+            yield first, review
+
+    def _key(self, row: Row) -> tuple[str, str]:
+        cell = self._added.cell
+        return as_text(cell(row, "review_id")), as_text(cell(row, "review_text"))
+
+    def _unguarded(self, cell: Any) -> Any:
+        return cell if self._is_typed else table.unguard_formula(cell)
+
+    def _parse(self, row: Row) -> tuple[str, Review]:
+        unguard, key = self._unguarded, self._key(row)
+        named = {self._ours.get(n) or unguard(n): unguard(cell) for n, cell in row.cells.items()}
+        review = table.parse_row({"review_text": None} | named)
+        if key not in self._marks:
+            return key[0], review
+        # Clearing an opinion's words and labels deletes it, though its confidences stay.
+        kept = [o for o in review.opinions if o.target or o.evidence or o.topic or o.polarity]
+        return key[0], as_checked(replace(review, opinions=kept), self._marks[key])
+
+
+def open_results(source: Source, notify: Notify) -> Iterable[Review]:
+    """Streamed, and can be iterated more than once."""
+    rows = read_rows(source, ReadOptions(notify))
+    names = column_names(first_rows(rows, source))
+    ours = _our_names(names)
+    has_opinions = any(column in ours.values() for column in table.OPINION_COLUMNS)
+    if "review_text" in names or (has_opinions and "review_text" in ours.values()):
+        return Table(rows, ours, source)
+    if "text" in names and source.container is None and is_json(source):
+        return _Records(rows, source)
+    raise source.error(
+        "it holds neither records (JSON with 'text' and 'opinions') nor a table of opinions "
+        f"(with 'review_text' and 'target'). It has {listed(names)}."
+    )
+
+
+def whole_reviews(results: Iterable[Review]) -> Iterator[Review]:
+    """A table with no ids gives each row as a review. Unlike copies, they differ in opinion."""
+    if not isinstance(results, Table) or results.has_ids:
+        yield from results
+        return
+    for _, alike in groupby(results, lambda row: (row.text, repr(row.meta))):
+        first, *others = rows = list(alike)
+        if any(row.opinions != first.opinions for row in others):
+            yield replace(first, opinions=[opinion for row in rows for opinion in row.opinions])
+        else:
+            yield from rows
+
+
+def numbered(reviews: Iterable[Review]) -> Iterator[Review]:
+    for number, review in enumerate(reviews, 1):
+        yield replace(review, id=str(number)) if review.id is None else review
+
+
+def _our_names(names: list[str]) -> dict[str, str]:
+    """The file's spelling of each of the table's columns, mapped to ours."""
+    ours = {found[0]: name for name in table.COLUMNS if (found := matching(name, names))}
+    text_names = matching("text", names) or list(filter(names_text, names))
+    if "review_text" not in ours.values() and len(text_names) == 1:
+        ours[text_names[0]] = "review_text"
+    return ours
+
+
+def _joined(rows: Iterable[Review]) -> Iterable[Review]:
+    """The rows of each review as one."""
+    reviews: dict[object, Review] = {}
+    first_rows_by_content: dict[object, int] = {}
+    times_found: Counter[object] = Counter()
+    for number, review in enumerate(rows):
+        content = number if review.id is None else (review.id, review.text, repr(review.meta))
+        first = first_rows_by_content.setdefault(content, number)
+        # A model finds an opinion in the same words once, so again means a duplicate review.
+        found = (first, *review.opinions)
+        placed = (o for o in review.opinions if o.target or o.evidence)
+        times_found[found] += any(o.detection_confidence is not None for o in placed)
+        key = (first, max(times_found[found], 1))
+        if key in reviews and (mark_of(review) or (review.opinions and reviews[key].opinions)):
+            reviews[key].opinions.extend(review.opinions)
+        else:
+            reviews[number if key in reviews else key] = review
+    return reviews.values()

@@ -1,0 +1,1 @@
+"""Topics: how users define them, their vectors, and how opinions get them."""

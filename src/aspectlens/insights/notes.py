@@ -1,0 +1,85 @@
+"""What a report took, and what it left out and why, in sentences."""
+
+from collections.abc import Iterator
+
+from aspectlens.insights.corpus import LONG_REVIEW_CHARACTERS, NONE
+from aspectlens.insights.figures import Figures
+from aspectlens.records import MAX_REVIEW_CHARACTERS
+
+_REASONS = {
+    "copy": (
+        "copies of another review; one of "
+        f"{LONG_REVIEW_CHARACTERS} characters or more counts once, where it first stands"
+    ),
+    "empty": "empty",
+    "other_language": "in another language than the model's",
+    "too_long": f"over {MAX_REVIEW_CHARACTERS:,} characters long",
+}
+_ORDERS = {"dmy": ", read day first", "mdy": ", read month first", "ymd": ", read year first"}
+
+
+def about_input(figures: Figures) -> Iterator[str]:
+    corpus = figures.corpus
+    counted = len(corpus.texts)
+    yield f"Reviews counted: {counted:,} of {counted + corpus.left_out.total():,}."
+    for reason, wording in _REASONS.items():
+        if corpus.left_out[reason]:
+            yield f"Left out {corpus.left_out[reason]:,}: {wording}."
+    if timeline := figures.timeline:
+        order = _ORDERS[timeline.order] if timeline.order and timeline.ambiguous_cell else ""
+        yield f"Date column: {corpus.columns.date!r}{order}."
+    else:
+        yield "No date column was found, so there are no trends. Name one with --date-column."
+    if figures.ratings:
+        yield f"Rating column: {corpus.columns.rating!r}."
+    else:
+        yield "No rating column was found. Name one with --rating-column."
+    yield from doubts(figures)
+    if not len(corpus.opinions):
+        advice = "" if corpus.models else " If they are not analysed yet, run aspectlens analyze."
+        yield f"No opinions were found in these reviews.{advice}"
+
+
+def doubts(figures: Figures) -> Iterator[str]:
+    """What keeps reviews out of the trends, the ratings or their groups."""
+    if (timeline := figures.timeline) and timeline.order is None:
+        yield (
+            f"The dates, such as {timeline.ambiguous_cell!r}, do not settle whether the day or the "
+            "month comes first, so there are no trends. Give --date-order dmy or mdy."
+        )
+    for kind, column in (("date", timeline), ("rating", figures.ratings)):
+        rest = f"They count in every figure that needs no {kind}."
+        if column and (gaps := column.gaps).unreadable:
+            example = f"such as {gaps.example!r}"
+            yield f"Reviews whose {kind} could not be read: {gaps.unreadable:,}, {example}. {rest}"
+        if column and column.gaps.blank:
+            yield f"Reviews with no {kind}: {column.gaps.blank:,}. {rest}"
+    yield from about_groups(figures)
+    if count := figures.corpus.without_polarity:
+        yield (
+            f"Opinions whose polarity is missing or 'conflict': {count:,}. They count as neutral. "
+            "To give them one, run aspectlens classify."
+        )
+
+
+def about_groups(figures: Figures) -> Iterator[str]:
+    if count := figures.corpus.copies_in_other_groups:
+        yield (
+            f"Copies that stood under another {figures.corpus.columns.group!r} than the first: "
+            f"{count:,}. They count for the first only, which can make groups seem to differ."
+        )
+
+
+def about_opinions(figures: Figures) -> Iterator[str]:
+    corpus = figures.corpus
+    if figures.themes:
+        yield (
+            "The results name no topics, so the themes were discovered in the reviews. "
+            "To edit them, start from 'aspectlens topics suggest'."
+        )
+    if unplaced := int((corpus.opinions["topic"] == NONE).sum()):
+        yield (
+            f"Opinions that are general, or fit no {'topic' if figures.themes is None else 'theme'}"
+            f", and so are in no figure: {unplaced:,} of {len(corpus.opinions):,}."
+        )
+    yield f"Model: {', '.join(corpus.models[:5]) or 'not named in the results'}."

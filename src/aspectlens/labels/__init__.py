@@ -1,0 +1,1 @@
+"""Public label formats, the catalogue of sets, conversion and scoring."""

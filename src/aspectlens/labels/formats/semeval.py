@@ -1,0 +1,97 @@
+"""The XML of SemEval-2014, SemEval-2016 and MAMS."""
+
+import re
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from aspectlens.files.record_json import parse_polarity
+from aspectlens.labels.formats.spans import with_text
+from aspectlens.records import Opinion, Review
+from aspectlens.text.search import locate
+
+_LABEL_TAGS = ("aspectTerm", "aspectCategory", "Opinion")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+
+
+def sentences_in_scope(root: Element) -> list[Element]:
+    return [item for item in root.iter("sentence") if item.get("OutOfScope", "").upper() != "TRUE"]
+
+
+def parse_sentence(sentence: Element) -> Review:
+    text = sentence.findtext("text") or ""
+    labels = [label for label in sentence.iter() if label.tag in _LABEL_TAGS]
+    return Review(text, [_opinion(label, text) for label in labels], id=sentence.get("id"))
+
+
+def _opinion(label: Element, text: str) -> Opinion:
+    words = label.get("term") or label.get("target")
+    target = None
+    if words and (words != "NULL" or label.tag == "aspectTerm"):
+        target = locate(text, words, int(label.attrib["from"]), int(label.attrib["to"]))
+    return Opinion(
+        target, topic=label.get("category"), polarity=parse_polarity(label.get("polarity"))
+    )
+
+
+def held_in_2016(review: Review) -> Review:
+    review = with_text(review, _NOT_IN_XML.sub(" ", review.text))
+    opinions = [
+        Opinion(o.target, topic=o.topic and _NOT_IN_XML.sub(" ", o.topic), polarity=o.polarity)
+        for o in review.opinions
+        if o.target or o.topic or o.polarity
+    ]
+    return Review(review.text, opinions, review.id and _NOT_IN_XML.sub(" ", review.id))
+
+
+def held_in_2014(review: Review) -> Review:
+    """It lists targets and topics apart."""
+    review = held_in_2016(review)
+    terms = [Opinion(o.target, polarity=o.polarity) for o in review.opinions if o.target]
+    topics = [Opinion(topic=o.topic, polarity=o.polarity) for o in review.opinions if o.topic]
+    return Review(review.text, [*terms, *topics], review.id)
+
+
+def lines_of_2014(reviews: Iterable[Review]) -> Iterator[str]:
+    yield from (_DECLARATION, "<sentences>")
+    for review in reviews:
+        sentence = _sentence(review)
+        if terms := [opinion for opinion in review.opinions if opinion.target]:
+            _add_labels(SubElement(sentence, "aspectTerms"), "aspectTerm", terms, "term")
+        if topics := [opinion for opinion in review.opinions if opinion.topic]:
+            _add_labels(SubElement(sentence, "aspectCategories"), "aspectCategory", topics, "term")
+        yield _written(sentence)
+    yield "</sentences>"
+
+
+def lines_of_2016(reviews: Iterable[Review]) -> Iterator[str]:
+    yield from (_DECLARATION, "<Reviews>")
+    for review in reviews:
+        whole, sentence = Element("Review", rid=review.id or ""), _sentence(review)
+        SubElement(whole, "sentences").append(sentence)
+        if review.opinions:
+            _add_labels(SubElement(sentence, "Opinions"), "Opinion", review.opinions, "target")
+        yield _written(whole)
+    yield "</Reviews>"
+
+
+def _sentence(review: Review) -> Element:
+    sentence = Element("sentence", {} if review.id is None else {"id": review.id})
+    SubElement(sentence, "text").text = review.text
+    return sentence
+
+
+def _add_labels(parent: Element, tag: str, opinions: list[Opinion], target_name: str) -> None:
+    for opinion in opinions:
+        fields = {target_name: None, "category": opinion.topic, "polarity": opinion.polarity}
+        if span := opinion.target:
+            fields |= {target_name: span.text, "from": str(span.start), "to": str(span.end)}
+        elif tag == "Opinion":
+            fields |= {target_name: "NULL", "from": "0", "to": "0"}
+        SubElement(parent, tag, {name: value for name, value in fields.items() if value})
+
+
+def _written(element: Element) -> str:
+    indent(element, level=1)
+    # A parser would take a bare carriage return for part of a line break, and shift the offsets.
+    return "  " + tostring(element, "unicode").replace("\r", "&#13;")

@@ -1,0 +1,1 @@
+"""LGAJM and AARCNN: their architectures, trainer, runtime, experiments and heat maps."""

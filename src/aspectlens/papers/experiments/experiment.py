@@ -1,0 +1,95 @@
+"""`aspectlens reproduce`: from the data and the vectors to the two result files."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from aspectlens.errors import AspectlensError, Notify
+from aspectlens.labels.formats import read_labelled
+from aspectlens.papers.architectures import ARCHITECTURES
+from aspectlens.papers.experiments.document import as_json, as_markdown
+from aspectlens.papers.experiments.figures import Figures, collect
+from aspectlens.papers.experiments.ledger import Ledger
+from aspectlens.papers.experiments.material import read_material
+from aspectlens.papers.experiments.studies import DataSet, Entrant, Study
+from aspectlens.papers.experiments.trials import Trial
+from aspectlens.papers.training.settings import setting_for
+from aspectlens.papers.training.vectors import VECTORS_HINT
+from aspectlens.records import Review
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`locate` gives the folder of a data set by its name."""
+
+    study: Study
+    entrants: Sequence[Entrant]
+    seeds: int
+    locate: Callable[[str], Path]
+    vectors: Sequence[Path]
+
+    def run(self, output: Path, cores: int, notify: Notify) -> str:
+        """Gives the Markdown that it wrote."""
+        study = self.study
+        needs_vectors = any(ARCHITECTURES[e.architecture].needs_vectors for e in self.entrants)
+        if needs_vectors and not self.vectors:
+            raise AspectlensError(f"These models need --vectors PATH. {VECTORS_HINT}")
+        vectors = self.vectors if needs_vectors else ()
+        folders = {data_set: self.locate(data_set.name) for data_set in study.data_sets}
+        spans = {data_set: self._spans(data_set, notify) for data_set in study.data_sets}
+        materials = {
+            data_set: read_material(folder, study.subject, vectors, notify)
+            for data_set, folder in folders.items()
+        }
+        trials = {
+            (entrant, data_set): [
+                Trial(
+                    material,
+                    entrant.architecture,
+                    setting_for(entrant.architecture, study.subject, entrant.setting),
+                    seed,
+                )
+                for seed in range(1, self.seeds + 1)
+            ]
+            for entrant in self.entrants
+            for data_set, material in materials.items()
+        }
+        ledger = Ledger(output)
+        every = [trial for group in trials.values() for trial in group]
+        done = len(every) - len(ledger.missing(every))
+        notify(f"{len(every)} runs, of which {done} are done already; {cores} at a time.")
+        for number, outcome in enumerate(ledger.complete(every, cores), done + 1):
+            notify(
+                f"{number} of {len(every)}: {outcome.architecture} on {outcome.data_set}, seed "
+                f"{outcome.seed}, {outcome.seconds:.0f} s"
+            )
+        figures = Figures(study, list(self.entrants), self.seeds)
+        for data_set, material in materials.items():
+            outcomes = {e.name: [ledger[t] for t in trials[e, data_set]] for e in self.entrants}
+            figures.parts[data_set.title] = collect(study, material, spans[data_set], outcomes)
+        markdown = as_markdown(figures)
+        (output / "results.json").write_text(json.dumps(as_json(figures), indent=1) + "\n", "utf-8")
+        (output / "results.md").write_text(markdown, "utf-8")
+        return markdown
+
+    def _spans(self, data_set: DataSet, notify: Notify) -> list[Review]:
+        """Without them, only the tables by distance are missing."""
+        if not data_set.spans:
+            return []
+        try:
+            folder = self.locate(data_set.spans)
+        except AspectlensError as error:
+            notify(f"No scores by distance for {data_set.title}. {error}")
+            return []
+        files = (folder / f"{part}.txt" for part in ("train", "dev", "test"))
+        return [review for file in files if file.exists() for review in read_labelled(file).reviews]
+
+
+def local_folder(data: Path, name: str) -> Path:
+    for folder in (data / "labelled" / name, data / name):
+        if folder.is_dir():
+            return folder
+    raise AspectlensError(
+        f"{data} has no folder {name}. Get it with: aspectlens datasets download {name} -o {data}"
+    )

@@ -1,0 +1,95 @@
+"""One run of a study: train, export, and score the exported model on the test file."""
+
+import hashlib
+import time
+from dataclasses import asdict, dataclass
+from statistics import fmean
+
+from aspectlens import __version__
+from aspectlens.inference.evaluation import evaluate
+from aspectlens.papers.architectures import ARCHITECTURES
+from aspectlens.papers.experiments.material import Material
+from aspectlens.papers.runtime.model import PaperModel
+from aspectlens.papers.runtime.questions import Passages
+from aspectlens.papers.training.run import Run
+from aspectlens.papers.training.settings import Setting
+from aspectlens.records import Review
+
+MARKS = {"positive": "+", "neutral": "0", "negative": "-", None: "?"}
+
+
+@dataclass(frozen=True)
+class Trial:
+    material: Material
+    architecture: str
+    setting: Setting
+    seed: int
+
+    @property
+    def key(self) -> str:
+        """Changes with any input of the run, and with the release."""
+        material = self.material
+        needs_vectors = ARCHITECTURES[self.architecture].needs_vectors
+        vectors = needs_vectors and material.vectors and material.vectors.digest
+        parts = (__version__, material.digest, vectors, self.architecture, self.seed)
+        return hashlib.sha256(repr((parts, asdict(self.setting))).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`answers` has one of MARKS for each scored test opinion. `seconds` is time on one core."""
+
+    key: str
+    data_set: str
+    architecture: str
+    seed: int
+    dev_merit: float
+    best_epoch: int
+    epochs: int
+    seconds: float
+    measures: dict[str, float]
+    answers: str
+
+
+def carry_out(trial: Trial) -> Outcome:
+    material = trial.material
+    run = Run(trial.architecture, trial.setting, trial.seed, material.corpus, material.vectors)
+    started = time.process_time()
+    epochs = len(list(run.trainer.epochs(run.train, run.dev)))
+    seconds = time.process_time() - started
+    model = PaperModel(run.folder())
+    result = evaluate(model, material.test, mentions=False)
+    scores = {score.name: score.value for score in result.scores}
+    measures = {"detection_f1": scores["topic_f1"]} if "topic_f1" in scores else {}
+    if trial.architecture == "lgajm":
+        measures |= _gate_means(model, result.answers)
+    return Outcome(
+        trial.key,
+        material.name,
+        trial.architecture,
+        trial.seed,
+        round(run.trainer.progress.best.merit, 3),
+        run.trainer.progress.best_epoch,
+        epochs,
+        round(seconds, 2),
+        {name: round(value, 3) for name, value in measures.items()},
+        as_marks(result.answers),
+    )
+
+
+def as_marks(reviews: list[Review]) -> str:
+    return "".join(MARKS[opinion.polarity] for review in reviews for opinion in review.opinions)
+
+
+def _gate_means(model: PaperModel, reviews: list[Review]) -> dict[str, float]:
+    """In percent, over the test targets."""
+    outputs = [
+        model.ask(question)
+        for review in reviews
+        for opinion in review.opinions
+        for question in Passages(review.text).questions(opinion, model.subject, model.language)
+    ]
+    return {
+        name: 100 * fmean(float(output[name].mean()) for output in outputs)
+        for name in ("gate", "local_share")
+    }
