@@ -10,9 +10,10 @@ import pytest
 import aspectlens
 from aspectlens import Opinion, Review, Span
 from aspectlens.files import table
+from aspectlens.inference.loading import load_bundled
 from aspectlens.insights.columns import Columns, find_columns
 from aspectlens.insights.corpus import gather
-from aspectlens.insights.figures import Figures
+from aspectlens.insights.figures import compute_figures
 from aspectlens.report.page import to_page
 
 summarize = aspectlens.report.summarize
@@ -34,7 +35,7 @@ def monthly(percents):
 
 
 def said(reviews, by=None):
-    page = to_page(Figures(gather(reviews, Columns(group=by))), "").decode()
+    page = to_page(compute_figures(gather(reviews, Columns(group=by)), load_bundled), "").decode()
     words = html.unescape(re.sub(r"<[^>]+>", "", page[page.index("<main>") :]))
     return re.sub(r" \([\d.<]+–[\d.]+\)", "", " ".join(words.split()))
 

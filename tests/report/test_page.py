@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from aspectlens import Opinion, Review, Span
+from aspectlens.inference.loading import load_bundled
 from aspectlens.insights import quotes
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import gather
-from aspectlens.insights.figures import Figures
+from aspectlens.insights.figures import compute_figures
 from aspectlens.report.page import to_page
 
 ATTACK = "</script><!--<img src=x onerror=alert(1)>\"'{{7*7}}"
@@ -27,7 +28,9 @@ def show(browser, tmp_path):
     page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
 
     def open_report(reviews, by=None):
-        path.write_bytes(to_page(Figures(gather(reviews, Columns(group=by))), ATTACK))
+        path.write_bytes(
+            to_page(compute_figures(gather(reviews, Columns(group=by)), load_bundled), ATTACK)
+        )
         page.goto(path.as_uri())
         return page
 

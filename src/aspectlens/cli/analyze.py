@@ -17,7 +17,7 @@ from aspectlens.errors import AspectlensError
 from aspectlens.files.reading.reviews import Selection, open_reviews
 from aspectlens.files.reading.source import STANDARD_STREAM, Source, open_source
 from aspectlens.files.writing.destination import check_output
-from aspectlens.inference.loading import load_model
+from aspectlens.inference.loading import load_model, theme_model
 from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import as_topics
 from aspectlens.insights.columns import Columns, find_columns
@@ -99,7 +99,7 @@ def analyze(
             job.on_result = collector.add
         job.run(output, resume)
     if report and collector:
-        write_report(collector.finish(), report, source.name)
+        write_report(collector.finish(), report, source.name, partial(theme_model, model))
 
 
 def _check_outputs(output: str, report: Path | None, source: Source) -> None:

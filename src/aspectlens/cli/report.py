@@ -1,5 +1,6 @@
 """`aspectlens report`"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +10,12 @@ from aspectlens.cli import options, terminal
 from aspectlens.files.reading.results import open_results, whole_reviews
 from aspectlens.files.reading.source import open_source
 from aspectlens.files.writing.destination import check_output, replace_file
+from aspectlens.inference.loading import find_model, theme_model
+from aspectlens.inference.model import Model
 from aspectlens.insights import notes
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import Corpus, gather
-from aspectlens.insights.figures import Figures
+from aspectlens.insights.figures import compute_figures
 
 REPORT_SUFFIXES = (".html", ".htm", ".xlsx")
 
@@ -33,12 +36,16 @@ def report(
         check_output(output, source, REPORT_SUFFIXES)
         with terminal.messages.status("Reading the results"):
             corpus = gather(whole_reviews(open_results(source, terminal.notify)), columns)
-    write_report(corpus, output, source.name)
+    write_report(
+        corpus, output, source.name, lambda: theme_model(find_model(corpus.models, Path(results)))
+    )
 
 
-def write_report(corpus: Corpus, output: Path, source_name: str) -> None:
+def write_report(
+    corpus: Corpus, output: Path, source_name: str, get_model: Callable[[], Model]
+) -> None:
     with terminal.messages.status("Making the report"):
-        figures = Figures(corpus)
+        figures = compute_figures(corpus, get_model)
         # Each writer is imported on need, to keep the command's start short.
         if output.suffix.lower() == ".xlsx":
             from aspectlens.report.workbook import to_workbook

@@ -11,7 +11,7 @@ from aspectlens.errors import listed
 from aspectlens.files.reading.reviews import ReviewFile, Selection, open_reviews
 from aspectlens.files.reading.source import open_source
 from aspectlens.files.writing.destination import check_output, replace_file
-from aspectlens.inference.loading import load_model
+from aspectlens.inference.loading import load_model, theme_model
 from aspectlens.inference.topics.definitions import to_yaml
 from aspectlens.inference.workers import in_chunks
 from aspectlens.insights.columns import Columns
@@ -32,16 +32,20 @@ def suggest(
     text_column: options.TextColumnOption = None,
     sheet: options.SheetOption = None,
     encoding: options.EncodingOption = None,
+    model_folder: options.ModelOption = None,
 ) -> None:
     """Write the themes of some reviews as a topic file to edit."""
     with open_source(input_name, encoding) as source:
         check_output(output, source, (".yaml", ".yml"))
         selection = Selection(tuple(text_column or ()), sheet=sheet)
         sample = _sample(open_reviews(source, selection, terminal.notify))
-    results = in_chunks(load_model().analyze, sample, options.usable_cores())
+    model = load_model(model_folder)
+    if (finder := theme_model(model)) is not model:
+        terminal.notify(f"{model.name} has no topic network, so {finder.name} finds the themes.")
+    results = in_chunks(model.analyze, sample, options.usable_cores())
     corpus = gather(terminal.with_progress(results, len(sample)), Columns())
     with terminal.messages.status("Looking for themes"):
-        _, themes = with_themes(corpus)
+        _, themes = with_themes(corpus, finder)
     if not themes:
         foreign = corpus.left_out["other_language"] > len(corpus.texts)
         cause = "most are not in English" if foreign else "they have too few specific opinions"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from aspectlens.errors import AspectlensError
 from aspectlens.inference.loading import AnyModel
 from aspectlens.inference.model import Model
 from aspectlens.inference.request import Request
@@ -16,8 +17,9 @@ from aspectlens.records import Review
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`skipped` counts the gold reviews that were not analysed; their labels count as missed.
+    """A model's scores, with the answers behind them.
 
+    `skipped` counts the gold reviews that were not analysed; their labels count as missed.
     `answers` are the model's polarities for `rules.polarity_questions`.
     """
 
@@ -37,7 +39,7 @@ def evaluate(
     workers: int = 1,
     topics: tuple[Topic, ...] = (),
 ) -> Evaluation:
-    """A model is scored only on what it can do. With no `topics`, it gets the gold file's names."""
+    """Scores a model on what it can do. With no `topics`, it gets the gold file's names."""
 
     def analysed(request: Request) -> list[Review]:
         return list(in_chunks(partial(model.analyze, request=request), gold.reviews, workers))
@@ -55,7 +57,7 @@ def evaluate(
             topics = topics or tuple(map(Topic, names))
         if topics:
             scores += rules.topic_scores(gold, analysed(Request(topics, mentions=mentions)))
-    elif model.topics:
+    elif _can_analyze(model):
         found = analysed(Request(topics, mentions=mentions))
         if (detection := rules.topic_f1(gold, found)).count:
             scores.append(detection)
@@ -63,7 +65,15 @@ def evaluate(
     return Evaluation(scores, skipped, answers)
 
 
+def _can_analyze(model: AnyModel) -> bool:
+    try:
+        model.require_analysis(Request())
+    except AspectlensError:
+        return False
+    return True
+
+
 def _topics_only(gold: LabelledFile) -> LabelledFile:
-    """SemEval-2014 labels terms and categories side by side. A file with no topics is kept."""
+    """The opinions with a topic, if there are any: SemEval-2014 labels terms beside categories."""
     reviews = [replace(r, opinions=[o for o in r.opinions if o.topic]) for r in gold.reviews]
     return replace(gold, reviews=reviews) if any(r.opinions for r in reviews) else gold

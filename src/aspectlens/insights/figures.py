@@ -1,12 +1,13 @@
-"""Every figure of a report. The page, the workbook and the rows all show these."""
+"""Every figure of a report, as plain data. The page, the workbook and the rows all show these."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from aspectlens.files import dates
 from aspectlens.files.ratings import read_ratings
+from aspectlens.inference.model import Model
 from aspectlens.insights import contrasts
 from aspectlens.insights.breakdown import MENTIONED, Breakdown, Tally, by_group
 from aspectlens.insights.corpus import NEGATIVE, NONE, Corpus
@@ -17,7 +18,7 @@ FEWEST_RATINGS = 10
 
 
 @dataclass(frozen=True)
-class Gaps:
+class Missing:
     """The cells of a column that gave no value."""
 
     blank: int = 0
@@ -25,68 +26,109 @@ class Gaps:
     example: str = ""
 
     @classmethod
-    def of(cls, cells: Sequence[str], values: Sequence[object]) -> "Gaps":
+    def of(cls, cells: Sequence[str], values: Sequence[object]) -> "Missing":
         missed = [cell for cell, value in zip(cells, values, strict=True) if value is None]
         unreadable = list(filter(None, missed))
         return cls(len(missed) - len(unreadable), len(unreadable), next(iter(unreadable), "")[:40])
 
 
+@dataclass(frozen=True)
 class Timeline:
     """The reviews by calendar month. With no `order` of day and month, none has a month."""
 
-    def __init__(self, cells: Sequence[str], order: dates.DateOrder | None, tally: Tally) -> None:
-        readings = list(map(dates.readings, cells))
-        self.order = order or dates.order_of(readings)
-        if not self.order and (settled := dates.without_strays(readings)):
-            self.order, readings = "dmy", settled
-        pairs = zip(cells, readings, strict=True)
-        self.ambiguous_cell = next((cell[:40] for cell, r in pairs if r.dmy != r.mdy), None)
-        months = [getattr(r, self.order) if self.order else r.dmy or r.mdy for r in readings]
-        self.gaps = Gaps.of(cells, months)
-        known = set(filter(None, months)) if self.order else set()
-        self.first = min(known, default=0)
-        span = range(self.first, max(known, default=-1) + 1)
-        names = [f"{dates.first_day(month):%Y-%m}" for month in span]
-        parts = [month - self.first if month in known else NONE for month in months]
-        self.months = Breakdown(names, np.array(parts, np.int64), tally)
-        self.changes = contrasts.changes(self.months)
+    order: dates.DateOrder | None
+    ambiguous_cell: str | None
+    missing: Missing
+    first: int
+    months: Breakdown
+    changes: contrasts.Search
 
 
+@dataclass(frozen=True)
 class Ratings:
-    """`values` has NaN for no rating. `by_complaint` sets each topic's critics against the rest."""
+    """The ratings, NaN for none. `by_complaint` sets each topic's critics against the rest."""
 
-    def __init__(self, cells: Sequence[str], tally: Tally) -> None:
-        read = read_ratings(cells)
-        self.gaps = Gaps.of(cells, read)
-        self.values: Reals = np.array(read, np.float64)
-        rated = ~np.isnan(self.values)
-        self.mean = float(self.values[rated].mean()) if rated.any() else None
-        self.by_complaint: dict[int, Gap] = {}
-        for topic in range(tally.topics):
-            complains = np.zeros(len(cells), bool)
-            complains[tally.reviews_with(topic, NEGATIVE)] = True
-            some, others = self.values[rated & complains], self.values[rated & ~complains]
-            if min(len(some), len(others)) >= FEWEST_RATINGS:
-                self.by_complaint[topic] = mean_gap(some, others)
+    values: Reals
+    missing: Missing
+    mean: float | None
+    by_complaint: dict[int, Gap]
 
 
+@dataclass(frozen=True)
 class Figures:
-    """Results that name no topics get `themes`, which then stand as the corpus's topics."""
+    """What a report shows. `ranked` has the topics' numbers, the most mentioned first.
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.themes: list[Theme] | None = None
-        if not corpus.topics:
-            corpus, self.themes = with_themes(corpus)
-        self.corpus = corpus
-        tally, columns, cells = Tally(corpus), corpus.columns, corpus.cells
-        self.overall = Breakdown([""], np.zeros(len(corpus.texts), np.int64), tally)
-        mentions = self.overall.counts[:, MENTIONED, 0]
-        self.ranked: list[int] = np.argsort(-mentions, kind="stable").tolist()
-        self.timeline = self.ratings = self.groups = self.differences = None
-        if columns.date is not None:
-            self.timeline = Timeline(cells[columns.date], columns.date_order, tally)
-        if columns.rating is not None:
-            self.ratings = Ratings(cells[columns.rating], tally)
-        if columns.group is not None:
-            self.groups = by_group(cells[columns.group], tally)
-            self.differences = contrasts.differences(self.groups)
+    Results that name no topics get `themes`, which then stand as the corpus's topics.
+    `theme_model` is the name of the model that found them.
+    """
+
+    corpus: Corpus
+    themes: list[Theme] | None
+    theme_model: str | None
+    overall: Breakdown
+    ranked: list[int]
+    timeline: Timeline | None
+    ratings: Ratings | None
+    groups: Breakdown | None
+    differences: contrasts.Search | None
+
+
+def compute_figures(corpus: Corpus, get_model: Callable[[], Model]) -> Figures:
+    """The figures of some results. `get_model` is called only where themes must be found."""
+    themes: list[Theme] | None = None if corpus.topics else []
+    model = get_model() if not corpus.topics and len(corpus.opinions) else None
+    if model:
+        corpus, themes = with_themes(corpus, model)
+    tally, columns, cells = Tally(corpus), corpus.columns, corpus.cells
+    overall = Breakdown([""], np.zeros(len(corpus.texts), np.int64), tally)
+    timeline = ratings = groups = None
+    if columns.date is not None:
+        timeline = _timeline(cells[columns.date], columns.date_order, tally)
+    if columns.rating is not None:
+        ratings = _ratings(cells[columns.rating], tally)
+    if columns.group is not None:
+        groups = by_group(cells[columns.group], tally)
+    return Figures(
+        corpus=corpus,
+        themes=themes,
+        theme_model=model.name if model else None,
+        overall=overall,
+        ranked=np.argsort(-overall.counts[:, MENTIONED, 0], kind="stable").tolist(),
+        timeline=timeline,
+        ratings=ratings,
+        groups=groups,
+        differences=contrasts.differences(groups) if groups else None,
+    )
+
+
+def _timeline(cells: Sequence[str], order: dates.DateOrder | None, tally: Tally) -> Timeline:
+    readings = list(map(dates.readings, cells))
+    order = order or dates.order_of(readings)
+    if not order and (settled := dates.without_strays(readings)):
+        order, readings = "dmy", settled
+    pairs = zip(cells, readings, strict=True)
+    ambiguous_cell = next((cell[:40] for cell, r in pairs if r.dmy != r.mdy), None)
+    months = [getattr(r, order) if order else r.dmy or r.mdy for r in readings]
+    known = set(filter(None, months)) if order else set()
+    first = min(known, default=0)
+    span = range(first, max(known, default=-1) + 1)
+    names = [f"{dates.first_day(month):%Y-%m}" for month in span]
+    parts = [month - first if month in known else NONE for month in months]
+    by_month = Breakdown(names, np.array(parts, np.int64), tally)
+    missing = Missing.of(cells, months)
+    return Timeline(order, ambiguous_cell, missing, first, by_month, contrasts.changes(by_month))
+
+
+def _ratings(cells: Sequence[str], tally: Tally) -> Ratings:
+    read = read_ratings(cells)
+    values: Reals = np.array(read, np.float64)
+    rated = ~np.isnan(values)
+    by_complaint = {}
+    for topic in range(tally.topics):
+        complains = np.zeros(len(cells), bool)
+        complains[tally.reviews_with(topic, NEGATIVE)] = True
+        some, others = values[rated & complains], values[rated & ~complains]
+        if min(len(some), len(others)) >= FEWEST_RATINGS:
+            by_complaint[topic] = mean_gap(some, others)
+    mean = float(values[rated].mean()) if rated.any() else None
+    return Ratings(values, Missing.of(cells, read), mean, by_complaint)

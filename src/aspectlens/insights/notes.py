@@ -49,11 +49,12 @@ def doubts(figures: Figures) -> Iterator[str]:
         )
     for kind, column in (("date", timeline), ("rating", figures.ratings)):
         rest = f"They count in every figure that needs no {kind}."
-        if column and (gaps := column.gaps).unreadable:
-            example = f"such as {gaps.example!r}"
-            yield f"Reviews whose {kind} could not be read: {gaps.unreadable:,}, {example}. {rest}"
-        if column and column.gaps.blank:
-            yield f"Reviews with no {kind}: {column.gaps.blank:,}. {rest}"
+        if column and (missing := column.missing).unreadable:
+            example = f"such as {missing.example!r}"
+            count = missing.unreadable
+            yield f"Reviews whose {kind} could not be read: {count:,}, {example}. {rest}"
+        if column and column.missing.blank:
+            yield f"Reviews with no {kind}: {column.missing.blank:,}. {rest}"
     yield from about_groups(figures)
     if count := figures.corpus.without_polarity:
         yield (
@@ -77,6 +78,8 @@ def about_opinions(figures: Figures) -> Iterator[str]:
             "The results name no topics, so the themes were discovered in the reviews. "
             "To edit them, start from 'aspectlens topics suggest'."
         )
+    if figures.themes and corpus.models and figures.theme_model not in corpus.models:
+        yield f"The themes were found by {figures.theme_model}, which did not make the results."
     if unplaced := int((corpus.opinions["topic"] == NONE).sum()):
         yield (
             f"Opinions that are general, or fit no {'topic' if figures.themes is None else 'theme'}"

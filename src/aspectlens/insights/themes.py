@@ -17,7 +17,6 @@ import numpy as np
 
 from aspectlens.inference.decoding import sigmoid
 from aspectlens.inference.graph import Floats
-from aspectlens.inference.loading import load_bundled
 from aspectlens.inference.model import Model
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.insights.corpus import NONE, Corpus
@@ -58,11 +57,10 @@ class _Place(NamedTuple):
 _NO_THEME = _Place(NONE, 1.0)
 
 
-def with_themes(corpus: Corpus) -> tuple[Corpus, list[Theme]]:
+def with_themes(corpus: Corpus, model: Model) -> tuple[Corpus, list[Theme]]:
     """The corpus with a theme, where one fits, as each opinion's topic."""
     if not len(corpus.opinions):
         return corpus, []
-    model = load_bundled()
     plain = cache(lambda words: _DETERMINER.sub("", plain_words(words[:_LONGEST_PHRASE])))
     targets, evidence = (list(map(plain, corpus.words(span))) for span in ("target", "evidence"))
     common = _common_themes()

@@ -1,8 +1,9 @@
-"""Reports: figures, themes, pages and heat maps. Only `summarize` is public."""
+"""Draws what `insights` finds, as a page or a workbook. Only `summarize` is public."""
 
 import os
 import warnings
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from aspectlens.errors import AspectlensError
@@ -27,18 +28,21 @@ def summarize(
     # Imported on need, so that `import aspectlens` stays quick.
     from aspectlens.files.reading.results import open_results, whole_reviews
     from aspectlens.files.reading.source import open_source
+    from aspectlens.inference.loading import find_model, theme_model
     from aspectlens.insights import notes, rows
     from aspectlens.insights.columns import Columns
     from aspectlens.insights.corpus import gather
-    from aspectlens.insights.figures import Figures
+    from aspectlens.insights.figures import compute_figures
 
     columns = Columns(date_column, rating_column, by, date_order)
+    path = None
     if isinstance(reviews, str | os.PathLike):
+        path = Path(reviews)
         with open_source(os.fspath(reviews)) as source:
             corpus = gather(whole_reviews(open_results(source, notify=lambda _: None)), columns)
     else:
         corpus = gather(_only_reviews(reviews), columns)
-    figures = Figures(corpus)
+    figures = compute_figures(corpus, lambda: theme_model(find_model(corpus.models, path)))
     for doubt in notes.doubts(figures):
         warnings.warn(doubt, stacklevel=2)
     return [*rows.topic_rows(figures), *rows.month_rows(figures), *rows.group_rows(figures)]

@@ -6,35 +6,32 @@ from pathlib import Path
 
 import jinja2
 
-from aspectlens.insights import notes
+from aspectlens.insights import highlights, notes
 from aspectlens.insights.breakdown import MOST_GROUPS
 from aspectlens.insights.contrasts import LONGEST_SPELL, Contrast, Search
 from aspectlens.insights.corpus import NEGATIVE, POSITIVE
 from aspectlens.insights.figures import FEWEST_RATINGS, Figures
-from aspectlens.insights.quotes import Quote, choose_quotes
-from aspectlens.insights.statistics import Gap, Share
+from aspectlens.insights.quotes import choose_quotes
+from aspectlens.insights.statistics import Share
 from aspectlens.report import trend_chart
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _DETAILED_TOPICS = 12
 _SHOWN_GROUPS = 8
 _SHOWN_CONTRASTS = 12
-_LEAST_GAP = 0.1  # points of rating
-_TELLING_LENGTHS = range(40, 160)
 
 
 def to_page(figures: Figures, subject: str) -> bytes:
-    """`subject` names what was analysed."""
+    """The page's bytes. `subject` names what was analysed."""
     timeline = figures.timeline
     changes = _shown(timeline.changes if timeline else None)
     differences = _shown(figures.differences)
-    leading = [topic for topic in figures.ranked if figures.overall.counts[topic].any()]
+    leading = highlights.mentioned_topics(figures)
     trended = list(dict.fromkeys([*(c.topic for c in changes), *leading]))[:_DETAILED_TOPICS]
     quotes = choose_quotes(
         figures, {*trended, *leading[:_DETAILED_TOPICS], *(c.topic for c in differences)}
     )
-    gaps = _rating_gaps(figures)
-    lower = [(topic, gap) for topic, gap in gaps if gap.high < 0 and gap.value <= -_LEAST_GAP]
+    sides = (NEGATIVE, POSITIVE)
     script = (_TEMPLATES / "quotes.js").read_text("utf-8")
     page = (
         _environment()
@@ -44,16 +41,15 @@ def to_page(figures: Figures, subject: str) -> bytes:
             figures=figures,
             corpus=figures.corpus,
             leading=leading,
-            most={side: _most(figures, side) for side in (NEGATIVE, POSITIVE)},
-            telling={side: _telling(figures, side, quotes.kept) for side in (NEGATIVE, POSITIVE)},
+            top_topics={side: highlights.top_topics(figures, side) for side in sides},
+            key_quotes={side: highlights.key_quote(figures, side, quotes.kept) for side in sides},
             periods=timeline and timeline.months.names and trend_chart.Periods(timeline),
             trended=trended,
             changes=changes,
             differences=differences,
             widest=_widest_share(figures),
-            rating_gaps=gaps,
-            # By its interval, so that a rare complaint does not lead by luck.
-            lowest_rated=min(lower, key=_upper_end, default=None),
+            rating_gaps=highlights.rating_gaps(figures),
+            lowest_rated=highlights.lowest_rated(figures),
             quotes=quotes,
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -95,27 +91,6 @@ def _percent(share: float) -> str:
 
 def _shown(search: Search | None) -> list[Contrast]:
     return search.found[:_SHOWN_CONTRASTS] if search else []
-
-
-def _most(figures: Figures, polarity: int) -> list[int]:
-    counts = figures.overall.counts[:, polarity, 0]
-    return sorted((t for t in figures.ranked if counts[t]), key=lambda topic: -counts[topic])[:3]
-
-
-def _telling(figures: Figures, polarity: int, quotes: list[Quote]) -> Quote | None:
-    """A short quote that the model is sure of, on the leading topic."""
-    leader = _most(figures, polarity)[:1]
-    fitting = (q for q in quotes if q.topic in leader and q.polarity == polarity)
-    return next((q for q in fitting if sum(len(t) for t, _ in q.pieces) in _TELLING_LENGTHS), None)
-
-
-def _rating_gaps(figures: Figures) -> list[tuple[int, Gap]]:
-    gaps = figures.ratings.by_complaint if figures.ratings else {}
-    return sorted(gaps.items(), key=lambda item: item[1].value)
-
-
-def _upper_end(topic_and_gap: tuple[int, Gap]) -> float:
-    return topic_and_gap[1].high
 
 
 def _widest_share(figures: Figures) -> float:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from aspectlens.inference.request import NO_OPTIONS, Request
 from aspectlens.inference.status import status_of, within
 from aspectlens.inference.tagging import softmax
 from aspectlens.inference.topics.definitions import Topic
-from aspectlens.papers.runtime.folder import PaperFolder
+from aspectlens.papers.runtime.folder import PaperFolder, parse_paper_folder
 from aspectlens.papers.runtime.questions import Passages, Question, to_arrays
 from aspectlens.papers.runtime.topic_words import TopicWords, topic_words
 from aspectlens.papers.runtime.vocabulary import Vocabulary
@@ -115,6 +117,11 @@ class PaperModel:
         if self.topics:
             answers = [max(answers, key=lambda outputs: outputs["detection"][0])]
         return self.with_polarity(opinion, np.mean([a["polarity"][0] for a in answers], axis=0))
+
+
+def read_paper_model(path: Path, manifest: dict[str, Any]) -> Callable[[], PaperModel]:
+    """The runner `word-vectors`: `inference.loading` calls this by name."""
+    return partial(PaperModel, parse_paper_folder(path, manifest))
 
 
 def probability(scores: Floats) -> Floats:

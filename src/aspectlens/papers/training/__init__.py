@@ -1,1 +1,5 @@
-"""LGAJM, AARCNN and their baselines: a file for each, over shared layers and one trainer."""
+"""The one trainer of LGAJM, AARCNN and their baselines, with its data, vectors and export."""
+
+from aspectlens.errors import require_extra
+
+require_extra("train", "Training", ("torch", "onnx", "sklearn", "spacy", "vaderSentiment"))

@@ -1,10 +1,11 @@
+from aspectlens.inference.loading import load_bundled
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import gather
 from aspectlens.insights.themes import with_themes
 
 
 def themes_of(analyzer, texts):
-    _, themes = with_themes(gather(analyzer.pipe(texts), Columns()))
+    _, themes = with_themes(gather(analyzer.pipe(texts), Columns()), load_bundled())
     return {theme.name: set(theme.phrases) for theme in themes}
 
 
