@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from aspectlens.papers.experiments.material import read_material
+from aspectlens.papers.experiments.study_data import read_study_data
 from aspectlens.papers.training.run import Run
 from aspectlens.papers.training.settings import setting_for
 from benchmarks.process import measure
@@ -35,9 +35,9 @@ def whole_runs(train: Path, vectors: Path) -> None:
 
 
 def epochs(folder: Path, vectors: Path) -> None:
-    material = read_material(folder, "topic", [vectors], print)
+    data = read_study_data(folder, "topic", [vectors], print)
     runs = {
-        name: Run(name, setting_for(name, "topic", "tuned"), 1, material.corpus, material.vectors)
+        name: Run(name, setting_for(name, "topic", "tuned"), 1, data.corpus, data.vectors)
         for name in ("lstm", "aarcnn-one-way", "aarcnn")
     }
     seconds: dict[str, list[float]] = {name: [] for name in runs}

@@ -1,4 +1,8 @@
+import json
+import shutil
+
 from aspectlens.inference.loading import load_bundled
+from aspectlens.inference.manifest import BUNDLED
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import gather
 from aspectlens.insights.themes import with_themes
@@ -28,3 +32,26 @@ def test_an_implied_theme_gets_a_plain_name(analyzer):
 def test_a_mere_negation_founds_no_theme(analyzer):
     texts = ["The jar won't open.", "Can't recommend it.", "Lovely scent.", "It smells awful."]
     assert "crashes and bugs" not in themes_of(analyzer, texts)
+
+
+def test_themes_are_found_by_the_model_that_made_the_results(cli, tmp_path):
+    manifest = shutil.copytree(BUNDLED, tmp_path / "mine") / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"name": "mine"}))
+    (tmp_path / "reviews.txt").write_text("The battery is poor.\nGreat battery life.\n")
+
+    def found_by_another(*command):
+        cli(*command, "page.html")
+        page = (tmp_path / "page.html").read_text("utf-8")
+        assert "themes were discovered" in page
+        return "which did not make the results" in page
+
+    assert not found_by_another("analyze", "reviews.txt", "--model", "mine", "--report")
+    assert not found_by_another("report", "reviews.opinions.csv", "-o")
+    shutil.rmtree(manifest.parent)
+    assert found_by_another("report", "reviews.opinions.csv", "-o")
+
+
+def test_suggest_says_when_its_model_cannot_find_themes(cli, example, fixtures):
+    folder = fixtures / "format-1" / "aarcnn"
+    run = cli("topics", "suggest", example, "--model", folder, "-o", "topics.yaml", expect=2)
+    assert "aarcnn has no topic network" in run.stderr and "no themes" in run.stderr

@@ -11,9 +11,9 @@ from aspectlens.inference.loading import load_model
 from aspectlens.labels.formats import read_labelled
 from aspectlens.papers.architectures import ARCHITECTURES
 from aspectlens.papers.runtime.folder import write_paper_folder
-from aspectlens.papers.runtime.questions import Passages, to_arrays
+from aspectlens.papers.runtime.queries import Passages, to_arrays
 from aspectlens.papers.runtime.vocabulary import Vocabulary
-from aspectlens.papers.training.corpus import Labelled, make_corpus
+from aspectlens.papers.training.corpus import LabelledSet, make_corpus
 from aspectlens.papers.training.network import Inputs
 from aspectlens.papers.training.run import Run
 from aspectlens.papers.training.settings import CANDIDATES, PAPER, setting_for
@@ -51,10 +51,10 @@ def judgement_first(review):
 def run(request, toy_file, toy_vectors):
     name, subject = request.param
     reviews = [judgement_first(review) for review in read_labelled(toy_file).reviews]
-    corpus = make_corpus(Labelled("toy", reviews), None, subject)
+    corpus = make_corpus(LabelledSet("toy", reviews), None, subject)
     run = Run(name, QUICK, 1, corpus, load_vectors([toy_vectors], corpus.word_counts()))
     for score in run.trainer.epochs(run.train, run.dev):
-        if score.merit == 100 and score.loss < 0.3:
+        if score.criterion == 100 and score.loss < 0.3:
             break
     return run
 
@@ -66,11 +66,11 @@ def reloaded(run, tmp_path_factory):
     return load_model(folder)
 
 
-def questions(run):
+def queries(run):
     asked = []
     for text, words, topic in CASES:
         target = words and Span.of(text, text.index(words), text.index(words) + len(words))
-        asked += Passages(text).questions(Opinion(target, topic=topic), run.corpus.subject, "en")
+        asked += Passages(text).queries(Opinion(target, topic=topic), run.corpus.subject, "en")
     return asked
 
 
@@ -91,18 +91,18 @@ def test_it_learns_a_tiny_set(run, reloaded):
 
 
 def test_padding_does_not_change_its_answer(run):
-    asked = questions(run)
-    topics = [question.aspect for question in asked]
+    asked = queries(run)
+    topics = [query.aspect for query in asked]
     together = outputs_of(run, asked, topics)
-    for row, question in enumerate(asked):
-        for name, alone in outputs_of(run, [question], topics).items():
+    for row, query in enumerate(asked):
+        for name, alone in outputs_of(run, [query], topics).items():
             padded = together[name][row][..., : alone.shape[-1]]
             torch.testing.assert_close(padded, alone[0], rtol=1e-4, atol=1e-4, msg=name)
 
 
 def test_it_reloads_with_the_same_outputs_at_any_length(run, reloaded):
-    for question in questions(run):
-        wanted, given = outputs_of(run, [question], [question.aspect]), reloaded.ask(question)
+    for query in queries(run):
+        wanted, given = outputs_of(run, [query], [query.aspect]), reloaded.run(query)
         assert wanted.keys() == given.keys()
         for name, values in wanted.items():
             np.testing.assert_allclose(given[name], values[0], rtol=1e-3, atol=1e-3)

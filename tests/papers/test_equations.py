@@ -11,8 +11,8 @@ from aspectlens.papers.architectures.aarcnn import Aarcnn, AarcnnPrinted, CnnAtt
 from aspectlens.papers.architectures.lgajm import GlobalAttention, Lgajm, LocalAttention
 from aspectlens.papers.architectures.td_lstm import reading_orders
 from aspectlens.papers.training import layers
-from aspectlens.papers.training.lessons import Lessons
-from aspectlens.papers.training.network import Blueprint, Inputs
+from aspectlens.papers.training.examples import Examples
+from aspectlens.papers.training.network import Inputs, NetworkConfig
 from aspectlens.papers.training.settings import PAPER
 from aspectlens.papers.training.trainer import Trainer, loss
 
@@ -51,7 +51,7 @@ class Fixed(torch.nn.Module):
 
 
 def test_lgajm_1_and_2_join_the_mean_of_the_target_words_to_each_word():
-    network = Lgajm(Blueprint(TABLE, 3, SETTING))
+    network = Lgajm(NetworkConfig(TABLE, 3, SETTING))
     network.bigru = Fixed(torch.zeros(1, 3, layers.WIDTH))
     network(inputs([1, 2, 3], [0, 1, 1], aspect=[2, 3, 0]))
     close(network.bigru.given[0], [[[1, 0, 1.5, 3], [0, 2, 1.5, 3], [3, 4, 1.5, 3]]])
@@ -101,7 +101,7 @@ def test_lgajm_14_to_17():
 
 
 def test_lgajm_18_and_19():
-    network = Lgajm(Blueprint(TABLE, 3, SETTING))
+    network = Lgajm(NetworkConfig(TABLE, 3, SETTING))
     network.local_attention = Fixed((torch.tensor([[[4.0, 0]]]), None))
     network.global_attention = Fixed((torch.tensor([[[0, 8.0]]]), None))
     put(network.v.weight, [[log(3), 0]])
@@ -112,7 +112,7 @@ def test_lgajm_18_and_19():
 
 
 def test_lgajm_20_to_22():
-    network = Lgajm(Blueprint(TABLE, 2, SETTING))
+    network = Lgajm(NetworkConfig(TABLE, 2, SETTING))
     network.attend = lambda *_: (torch.tensor([[[1.0], [2], [-3], [50]]]), {})
     put(network.convolution.filters.weight, [[1, 10, 100], [1, 0, 0]])
     put(network.convolution.filters.bias, [0, -5])
@@ -134,7 +134,7 @@ def test_aarcnn_attention_is_the_mean_of_its_filters_between_start_and_end():
 
 
 def worked_aarcnn(kind):
-    network = kind(Blueprint(TABLE, 2, SETTING))
+    network = kind(NetworkConfig(TABLE, 2, SETTING))
     network.memory = Fixed(torch.tensor([[[1.0, 0], [-2, 1], [0, 0]]]))
     network.attention = Fixed(torch.tensor([[2, 0.5, 0]]))
     put(network.output.bias, [0, 1])
@@ -168,15 +168,15 @@ def test_aarcnn_11_sums_over_labels_and_adds_detection():
         "polarity": torch.tensor([[[log(3), 0], [5, 0]]]),
         "detection": torch.tensor([[log(4), 0]]),
     }
-    batch = Lessons(None, torch.tensor([[[2.0, 1], [0, 0]]]), torch.tensor([[1.0, 0]]))
+    batch = Examples(None, torch.tensor([[[2.0, 1], [0, 0]]]), torch.tensor([[1.0, 0]]))
     close(loss(outputs, batch), -(2 * log(0.75) + log(0.25)) - log(0.8) - log(0.5))
 
 
 def test_aarcnn_11_penalises_the_softmax_weights_in_the_paper_s_setting():
-    network = Aarcnn(Blueprint(TABLE, 2, PAPER["topic"]))
+    network = Aarcnn(NetworkConfig(TABLE, 2, PAPER["topic"]))
     before = network.output.weight.detach().clone()
     many = Inputs(*(part.expand(64, -1) for part in inputs([1, 2])[:4]), *inputs([1])[4:])
-    unlabelled = Lessons(many, torch.zeros(64, 1, 2), torch.zeros(64, 1))
+    unlabelled = Examples(many, torch.zeros(64, 1, 2), torch.zeros(64, 1))
     Trainer(network, PAPER["topic"], seed=1).run_epoch(unlabelled)
     # Each of the two batches bears half of λ = 3.
     close(network.output.weight, (before * (1 - 0.01 * 2 * 1.5) ** 2).tolist())

@@ -10,7 +10,7 @@ from aspectlens.labels.formats import read_labelled
 from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.labels.scoring.rules import polarity_questions
 from aspectlens.papers.experiments import claims, distances
-from aspectlens.papers.experiments.figures import Figures, Part, one_tailed_p
+from aspectlens.papers.experiments.results import DataSetResults, Results, one_tailed_p
 from aspectlens.papers.experiments.studies import LGAJM
 from aspectlens.records import Opinion, Review, Span
 
@@ -58,11 +58,11 @@ def test_a_study_is_run_written_and_continued(cli, tmp_path, toy_records, toy_ve
     assert accuracy["mean"] > 80
     assert results["claims"][0]["verdict"] == claims.UNTESTED
 
-    ledger = tmp_path / "out/runs.jsonl"
-    whole = ledger.read_text().splitlines()
-    ledger.write_text("\n".join(whole)[:-20])  # as if killed while writing
+    run_log = tmp_path / "out/runs.jsonl"
+    whole = run_log.read_text().splitlines()
+    run_log.write_text("\n".join(whole)[:-20])  # as if killed while writing
     assert "8 runs, of which 7 are done" in cli(*command).stderr
-    again, before = (json.loads(lines[-1]) for lines in (ledger.read_text().splitlines(), whole))
+    again, before = (json.loads(lines[-1]) for lines in (run_log.read_text().splitlines(), whole))
     assert again | {"seconds": 0} == before | {"seconds": 0}
 
 
@@ -98,11 +98,11 @@ def test_the_t_test_is_one_tailed():
 def test_a_claim_must_hold_on_every_data_set(ours, significantly, verdict):
     def part(values):
         runs = {"a": {"accuracy": values}, "b": {"accuracy": [70, 71, 72]}}
-        return Part(None, Counter(), Counter(), runs)
+        return DataSetResults(None, Counter(), Counter(), runs)
 
-    figures = Figures(LGAJM, [], 3, {"one": part([90, 91, 92]), "two": part(ours)})
+    results = Results(LGAJM, [], 3, {"one": part([90, 91, 92]), "two": part(ours)})
     claim = claims.Beats("a beats b", ["a"], ["b"], significantly=significantly)
-    assert claim.judge(figures).verdict == verdict
+    assert claim.judge(results).verdict == verdict
 
 
 def test_distances_are_matched_across_spellings_and_count_words_only():

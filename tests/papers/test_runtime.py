@@ -8,7 +8,7 @@ import pytest
 
 import aspectlens
 from aspectlens import AspectlensError, Opinion, Span
-from aspectlens.papers.runtime.questions import Passages
+from aspectlens.papers.runtime.queries import Passages
 
 FILLER = "Today we went home. " * 40
 
@@ -39,7 +39,7 @@ def test_each_target_is_judged_in_its_own_passage(memnet):
 def test_a_model_of_topics_is_not_shown_where_the_evidence_is():
     text = "Far too dear"
     opinion = Opinion(evidence=Span.of(text, 8, 12), topic="price")
-    assert [q.target for q in Passages(text).questions(opinion, "topic", "en")] == [range(0)]
+    assert [q.target for q in Passages(text).queries(opinion, "topic", "en")] == [range(0)]
 
 
 def test_a_model_says_what_it_cannot_do(memnet, aarcnn):

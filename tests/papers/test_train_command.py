@@ -10,19 +10,19 @@ pytest.importorskip("torch", reason="needs the train extra")
 import aspectlens
 from aspectlens import AspectlensError, Opinion, Review
 from aspectlens.labels.formats import read_labelled
-from aspectlens.papers.training.corpus import Labelled, make_corpus
-from aspectlens.papers.training.job import Order, train_folder
+from aspectlens.papers.training.corpus import LabelledSet, make_corpus
+from aspectlens.papers.training.job import TrainingConfig, train_folder
 
 SENTENCE = '<sentences><sentence id="a"><text>Good food</text>{}</sentence></sentences>'
 TERM = '<aspectTerm term="food" polarity="{}" from="{}" to="9"/>'
 
 
 @pytest.fixture
-def order(toy_file, toy_vectors):
-    return Order(str(toy_file), None, "memnet", "tuned", toy_vectors, seed=1)
+def config(toy_file, toy_vectors):
+    return TrainingConfig(str(toy_file), None, "memnet", "tuned", toy_vectors, seed=1)
 
 
-def train(order, output, resume=False, stop_at=None):
+def train(config, output, resume=False, stop_at=None):
     notices = []
 
     def notify(notice):
@@ -30,7 +30,7 @@ def train(order, output, resume=False, stop_at=None):
         if stop_at and notice.startswith(stop_at):
             raise KeyboardInterrupt
 
-    train_folder(order, output, resume, notify)
+    train_folder(config, output, resume, notify)
     return notices
 
 
@@ -56,21 +56,21 @@ def test_an_lgajm_folder_serves_the_other_commands(cli, toy_file, toy_vectors, t
     assert {"local attention", "global attention", "gate (1 is local)", "script", "<"} <= {*shown}
 
 
-def test_the_same_seed_gives_the_same_model_also_after_a_stop(order, tmp_path):
-    train(order, tmp_path / "unbroken")
+def test_the_same_seed_gives_the_same_model_also_after_a_stop(config, tmp_path):
+    train(config, tmp_path / "unbroken")
     with pytest.raises(KeyboardInterrupt):
-        train(order, tmp_path / "stopped", stop_at="Epoch 3:")
+        train(config, tmp_path / "stopped", stop_at="Epoch 3:")
     assert not (tmp_path / "stopped").exists()
     with pytest.raises(AspectlensError, match="another seed"):
-        train(replace(order, seed=2), tmp_path / "stopped", resume=True)
-    assert "Resuming after epoch 3." in train(order, tmp_path / "stopped", resume=True)
+        train(replace(config, seed=2), tmp_path / "stopped", resume=True)
+    assert "Resuming after epoch 3." in train(config, tmp_path / "stopped", resume=True)
     assert files(tmp_path / "stopped") == files(tmp_path / "unbroken")
 
-    train(replace(order, seed=2), tmp_path / "stopped")
+    train(replace(config, seed=2), tmp_path / "stopped")
     assert files(tmp_path / "stopped")["model.onnx"] != files(tmp_path / "unbroken")["model.onnx"]
 
 
-def test_chinese_is_segmented_and_its_topics_are_glossed(order, tmp_path):
+def test_chinese_is_segmented_and_its_topics_are_glossed(config, tmp_path):
     things = {"镜头": "LENS#QUALITY", "电池": "BATTERY#QUALITY"}
     rows = [
         f"{opening}{thing}很{word},{topic},{polarity}"
@@ -82,7 +82,7 @@ def test_chinese_is_segmented_and_its_topics_are_glossed(order, tmp_path):
     words = ["镜头", "电池", "质量", "漂亮", "糟糕", "很", "这个", "觉得"]
     lines = (" ".join([w, *("1" if w == v else "0" for v in words * 4)]) for w in words)
     (tmp_path / "zh.vec").write_text("\n".join(lines), "utf-8")
-    chinese = replace(order, train=str(tmp_path / "zh.csv"), vectors=tmp_path / "zh.vec")
+    chinese = replace(config, train=str(tmp_path / "zh.csv"), vectors=tmp_path / "zh.vec")
     train(replace(chinese, architecture="aarcnn"), tmp_path / "m")
     analyzer = aspectlens.load(tmp_path / "m")
     found = analyzer.analyze("这个电池很糟糕").opinions
@@ -99,14 +99,16 @@ def test_labels_may_have_a_column_of_comments_beside_their_text(tmp_path):
 
 def test_a_fifth_of_the_sentences_is_kept_aside_whole(toy_file):
     reviews = read_labelled(toy_file).reviews
-    corpus = make_corpus(Labelled("toy", reviews * 2), None, "target")
+    corpus = make_corpus(LabelledSet("toy", reviews * 2), None, "target")
     assert {review.text for review in corpus.train}.isdisjoint(r.text for r in corpus.dev)
     assert Counter(bool(review.opinions) for review in corpus.dev) == {True: 32, False: 2}
 
 
 def test_topics_are_matched_in_any_letter_case_and_dev_must_share_some():
     def labelled(name, *labels):
-        return Labelled(name, [Review("Text", [Opinion(topic=t, polarity=p) for t, p in labels])])
+        return LabelledSet(
+            name, [Review("Text", [Opinion(topic=t, polarity=p) for t, p in labels])]
+        )
 
     train = labelled("train", ("Food", "positive"), ("FOOD ", "negative"))
     corpus = make_corpus(train, labelled("dev", ("food", "negative")), "topic")
@@ -128,23 +130,23 @@ def test_topics_are_matched_in_any_letter_case_and_dev_must_share_some():
         ("", "empty"),
     ],
 )
-def test_bad_labels_are_refused_before_anything_is_written(order, tmp_path, content, message):
+def test_bad_labels_are_refused_before_anything_is_written(config, tmp_path, content, message):
     (tmp_path / "bad.data").write_text(content)
     with pytest.raises(AspectlensError, match=rf"bad\.data.*{message}"):
-        train(replace(order, train=str(tmp_path / "bad.data")), tmp_path / "m")
+        train(replace(config, train=str(tmp_path / "bad.data")), tmp_path / "m")
     assert [path.name for path in tmp_path.iterdir()] == ["bad.data"]
 
 
-def test_bad_options_are_refused(order, tmp_path):
+def test_bad_options_are_refused(config, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     for wrong, output, message in [
-        (replace(order, architecture="bert"), tmp_path / "m", "one of: lgajm, lam"),
-        (replace(order, vectors=None), tmp_path / "m", "needs --vectors"),
-        (replace(order, vectors=tmp_path / "none"), tmp_path / "m", "none does not exist"),
-        (replace(order, vectors=tmp_path), tmp_path / "m", "no spaCy model"),
-        (order, tmp_path, "no model folder"),
-        (order, tmp_path / "notes.txt", "no model folder"),
-        (order, tmp_path / "notes.txt" / "m", "Cannot write"),
+        (replace(config, architecture="bert"), tmp_path / "m", "one of: lgajm, lam"),
+        (replace(config, vectors=None), tmp_path / "m", "needs --vectors"),
+        (replace(config, vectors=tmp_path / "none"), tmp_path / "m", "none does not exist"),
+        (replace(config, vectors=tmp_path), tmp_path / "m", "no spaCy model"),
+        (config, tmp_path, "no model folder"),
+        (config, tmp_path / "notes.txt", "no model folder"),
+        (config, tmp_path / "notes.txt" / "m", "Cannot write"),
     ]:
         with pytest.raises(AspectlensError, match=message):
             train(wrong, output)

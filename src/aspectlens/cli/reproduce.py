@@ -42,7 +42,7 @@ def reproduce(
         study = STUDIES[paper]
         experiment = Experiment(
             study,
-            study.narrowed(models.lower().replace(",", " ").split()) if models else study.entrants,
+            study.narrowed(models.lower().replace(",", " ").split()) if models else study.systems,
             seeds,
             partial(local_folder, data) if data else partial(fetch, data=DEFAULT_DATA),
             vectors or [path for path in [_DEFAULT_VECTORS] if path.exists()],

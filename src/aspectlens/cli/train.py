@@ -56,8 +56,8 @@ def train(
             from aspectlens.papers.training import job as papers
 
             name = architecture.strip().lower()
-            order = papers.Order(train_name, dev, name, setting or "tuned", vectors, seed)
-            papers.train_folder(order, output, resume, terminal.notify)
+            config = papers.TrainingConfig(train_name, dev, name, setting or "tuned", vectors, seed)
+            papers.train_folder(config, output, resume, terminal.notify)
             terminal.notify(f"Wrote {output}")
         elif start is not None:
             from aspectlens.training.finetune import job

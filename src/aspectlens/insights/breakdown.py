@@ -15,7 +15,7 @@ _KINDS = 4
 
 
 class Tally:
-    """Each review once for each topic and polarity in it, and once more as `MENTIONED`."""
+    """An index of reviews by topic and polarity, in which each also stands as `MENTIONED`."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.topics = len(corpus.topics)
@@ -29,7 +29,7 @@ class Tally:
         return reviews
 
     def counts(self, part_of_review: Integers, parts: int) -> Integers:
-        """By topic, kind and part."""
+        """The number of reviews by topic, kind and part."""
         part = part_of_review[self.review]
         cells = (self._cell * parts + part)[part != NONE]
         shape = (self.topics, _KINDS, parts)
@@ -37,7 +37,7 @@ class Tally:
 
 
 class Breakdown:
-    """A review whose part is `NONE` is in none."""
+    """Counts of reviews by topic in each part. A review whose part is `NONE` is in none."""
 
     def __init__(self, names: Sequence[str], part_of_review: Integers, tally: Tally) -> None:
         self.names = list(names)
@@ -51,7 +51,7 @@ class Breakdown:
 
 
 def by_group(cells: Sequence[str], tally: Tally) -> Breakdown:
-    """Largest first. Names that differ only in case or spacing are one, by their usual spelling."""
+    """The breakdown by a column's values, largest first. Case and spacing do not count."""
     spellings = Counter(cells)
     keys = {cell: " ".join(cell.casefold().split()) for cell in spellings}
     usual = {keys[cell]: cell for cell, _ in reversed(spellings.most_common())}

@@ -21,8 +21,9 @@ _MOST_PER_SERIES = 3
 
 
 class Contrast(NamedTuple):
-    """`outside` is every other part but those set `aside`, which stood out more.
+    """Months or a group whose share of a topic's praise or complaints stands out.
 
+    `outside` is every other part but those set `aside`, which stood out more.
     One that stands out `within` a flagged stretch has all months beyond that set aside.
     `p_value` is corrected for the number of tests.
     """
@@ -42,7 +43,7 @@ class Contrast(NamedTuple):
 
 
 class Search(NamedTuple):
-    """`found` has the surest first."""
+    """The contrasts that were `found`, the surest first, and the number of tests made."""
 
     found: list[Contrast]
     tests: int

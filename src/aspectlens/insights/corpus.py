@@ -25,7 +25,7 @@ _OPINION = np.dtype(
         ("review", np.int32),
         ("topic", np.int32),
         ("polarity", np.int32),
-        ("percent_sure", np.int32),
+        ("confidence_percent", np.int32),
         ("target", np.int32, 2),
         ("evidence", np.int32, 2),
     ]
@@ -59,7 +59,7 @@ class Corpus:
 
 
 class Collector:
-    """`asked` names the topics that were looked for, so that those never found are known too."""
+    """Builds a corpus review by review. `asked` names the topics looked for, found or not."""
 
     def __init__(self, columns: Columns, asked: Sequence[str] = ()) -> None:
         used = (columns.date, columns.rating, columns.group)
@@ -97,7 +97,7 @@ class Collector:
         )
 
     def _number_of(self, topic: str) -> int:
-        """A name that was retyped in another case or spacing is the same topic."""
+        """The topic's number, which a name retyped in another case or spacing shares."""
         number = self._topics.setdefault(name_key(topic), len(self._topics))
         if number == len(self._corpus.topics):
             self._corpus.topics.append(topic)

@@ -36,7 +36,7 @@ class Missing:
 class Timeline:
     """The reviews by calendar month. With no `order` of day and month, none has a month."""
 
-    order: dates.DateOrder | None
+    order: str | None
     ambiguous_cell: str | None
     missing: Missing
     first: int
@@ -101,9 +101,9 @@ def compute_figures(corpus: Corpus, get_model: Callable[[], Model]) -> Figures:
     )
 
 
-def _timeline(cells: Sequence[str], order: dates.DateOrder | None, tally: Tally) -> Timeline:
+def _timeline(cells: Sequence[str], given: dates.DateOrder | None, tally: Tally) -> Timeline:
     readings = list(map(dates.readings, cells))
-    order = order or dates.order_of(readings)
+    order = given or dates.order_of(readings)
     if not order and (settled := dates.without_strays(readings)):
         order, readings = "dmy", settled
     pairs = zip(cells, readings, strict=True)

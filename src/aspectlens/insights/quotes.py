@@ -14,14 +14,14 @@ from aspectlens.insights.figures import Figures
 _BUDGET_BYTES = 6_000_000
 _CONTEXT = 110  # characters to each side of the words that count
 _LONGEST_MARKED = 260
-_SHORTEST_TELLING = 25
+_SHORTEST_INFORMATIVE = 25
 _PER_TOPIC = 20  # quotes for a topic as a whole, to each one for a month or group of it
 _SENTENCE_END = regex.compile(r"[.!?]+(?=\s|\p{Lu})|\n")
 _TARGET, _EVIDENCE = 1, 2
 
 
 class Quote(NamedTuple):
-    """`pieces` are texts, each with its mark: 0 for none, 1 for a target and 2 for evidence."""
+    """An excerpt of a review, in `pieces` marked 0 for none, 1 for a target or 2 for evidence."""
 
     topic: int
     polarity: int
@@ -33,9 +33,9 @@ class Quote(NamedTuple):
 
 
 class Quotes(NamedTuple):
-    """`kept` has the surest first, and the very short or repeated last.
+    """A report's quotes: the surest first, and the very short or repeated last.
 
-    It is a random sample where `total` is larger.
+    `kept` is a random sample where `total` is larger.
     """
 
     kept: list[Quote]
@@ -43,7 +43,7 @@ class Quotes(NamedTuple):
 
 
 def choose_quotes(figures: Figures, detailed_topics: Collection[int]) -> Quotes:
-    """A sample draws on every month and group of the `detailed_topics`, however small."""
+    """The quotes that fit a page. A sample has every month and group of the `detailed_topics`."""
     corpus = figures.corpus
     opinions = corpus.opinions[corpus.opinions["topic"] != NONE]
     opinions = opinions[np.lexsort([opinions[key] for key in ("polarity", "topic", "review")])]
@@ -72,14 +72,14 @@ def choose_quotes(figures: Figures, detailed_topics: Collection[int]) -> Quotes:
         if (size := size + _embedded_size(quote)) > _BUDGET_BYTES:
             break
         words = "".join(text for text, _ in quote.pieces)
-        says_little = len(words) < _SHORTEST_TELLING or words in seen
+        says_little = len(words) < _SHORTEST_INFORMATIVE or words in seen
         seen.add(words)
-        kept.append(((says_little, -int(said["percent_sure"].max())), quote))
+        kept.append(((says_little, -int(said["confidence_percent"].max())), quote))
     return Quotes([quote for _, quote in sorted(kept, key=lambda pair: pair[0])], len(starts))
 
 
 def _drawing_order(series: Integers, parts: list[Integers], is_detailed: NDArray[Any]) -> Integers:
-    """At random, but the first of each cell before the second of any."""
+    """A random order that has the first of each cell before the second of any."""
     order = np.random.default_rng(0).permutation(len(series))
     turn = _ranks(series[order]) / _PER_TOPIC
     for part in parts:
@@ -89,7 +89,7 @@ def _drawing_order(series: Integers, parts: list[Integers], is_detailed: NDArray
 
 
 def _ranks(cells: Integers) -> Integers:
-    """How many before each one are in its cell."""
+    """For each entry, the number of earlier ones in its cell."""
     order = np.argsort(cells, kind="stable")
     ranks = np.empty(len(cells), np.int64)
     ranks[order] = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
@@ -103,7 +103,7 @@ def _embedded_size(quote: Quote) -> int:
 
 def _excerpt(text: str, opinions: NDArray[np.void]) -> list[tuple[str, int]]:
     """The sentence of the surest opinion, with the spans of all of them marked."""
-    surest = opinions[opinions["percent_sure"].argmax()]
+    surest = opinions[opinions["confidence_percent"].argmax()]
     edges = [int(edge) for key in ("target", "evidence") if surest[key][1] for edge in surest[key]]
     first = min(edges, default=0)
     last = min(max(edges, default=_LONGEST_MARKED), first + _LONGEST_MARKED, len(text))

@@ -73,12 +73,12 @@ class ExactTest:
         self._log_factorials = np.concatenate([[0.0], np.log(np.arange(1, most + 1)).cumsum()])
 
     def log_chance(self, hits: Integers, size: Integers | int, whole: Share) -> Reals:
-        """Of exactly these hits in a part of this size, if all reviews are alike."""
+        """The log chance of just these hits in a part of this size, if all reviews are alike."""
         misses = self._log_choose(whole.total - whole.reviews, size - hits)
         return self._log_choose(whole.reviews, hits) + misses - self._log_choose(whole.total, size)
 
     def p_value(self, part: Share, whole: Share) -> float:
-        """Twice the tail that the part lies in."""
+        """The two-sided p-value: twice the tail that the part lies in."""
         fewest = max(0, part.total - (whole.total - whole.reviews))
         most = min(part.total, whole.reviews)
         first, last = (part.reviews, most) if part.value > whole.value else (fewest, part.reviews)

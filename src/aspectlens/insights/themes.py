@@ -38,7 +38,7 @@ _DETERMINER = re.compile(r"^(?:(?:the|an?|my|our|your|their|its|this|these|that)
 
 @dataclass(frozen=True)
 class Theme:
-    """`phrases` are the commonest words for it, and `examples` whole judgements."""
+    """A discovered topic. `phrases` are its commonest words, and `examples` whole judgements."""
 
     name: str
     phrases: tuple[str, ...]
@@ -49,12 +49,12 @@ class Theme:
         return Topic(self.name, description=", ".join(others), examples=self.examples)
 
 
-class _Place(NamedTuple):
+class _Assignment(NamedTuple):
     number: int
-    sureness: float
+    confidence: float
 
 
-_NO_THEME = _Place(NONE, 1.0)
+_NO_THEME = _Assignment(NONE, 1.0)
 
 
 def with_themes(corpus: Corpus, model: Model) -> tuple[Corpus, list[Theme]]:
@@ -81,15 +81,15 @@ def with_themes(corpus: Corpus, model: Model) -> tuple[Corpus, list[Theme]]:
     usual = {theme_of[name].number: name for name in reversed(own) if name not in plain_names}
     names = [c.words[0] if c.is_common else usual.get(n, c.words[0]) for n, c in enumerate(chosen)]
     opinions = corpus.opinions.copy()
-    places = np.array([theme_of.get(phrase, _NO_THEME) for phrase in phrases])
-    opinions["topic"] = places[:, 0]
-    opinions["percent_sure"] = opinions["percent_sure"] * places[:, 1]
+    assignments = np.array([theme_of.get(phrase, _NO_THEME) for phrase in phrases])
+    opinions["topic"] = assignments[:, 0]
+    opinions["confidence_percent"] = opinions["confidence_percent"] * assignments[:, 1]
     corpus = replace(corpus, opinions=opinions, topics=names)
     return corpus, [_described(corpus, number, phrases) for number in range(len(chosen))]
 
 
 class _Candidate(NamedTuple):
-    """The first of the `words` names it. `loose_words` add to a theme, but cannot found one."""
+    """A possible theme, named by its first word. `loose_words` add to it but cannot found it."""
 
     words: Sequence[str]
     loose_words: Sequence[str] = ()
@@ -97,7 +97,7 @@ class _Candidate(NamedTuple):
 
 
 def _common_themes() -> list[_Candidate]:
-    """A line is `name: word, word; loose word, loose word`."""
+    """Reads the plain names. A line is `name: word, word; loose word, loose word`."""
     lines = (line.partition("; ") for line in _COMMON_THEMES.read_text("utf-8").splitlines())
     return [
         _Candidate(re.split("[:,] ", words), loose.split(", ") if loose else (), is_common=True)
@@ -107,8 +107,8 @@ def _common_themes() -> list[_Candidate]:
 
 def _choose(
     counts: Counter[str], candidates: list[_Candidate], least: float, model: Model
-) -> tuple[list[_Candidate], dict[str, _Place]]:
-    """The themes, and each phrase's place among them."""
+) -> tuple[list[_Candidate], dict[str, _Assignment]]:
+    """The themes, and each phrase's assignment to one."""
     read = _phrases_to_read(counts)
     words = list(dict.fromkeys(w for c in candidates for w in (*c.words, *c.loose_words)))
     by_word = dict(zip(words, model.phrase_fit(read, list(map(Topic, words))).T, strict=True))
@@ -136,13 +136,13 @@ def _phrases_to_read(counts: Counter[str]) -> list[str]:
     return list(dict.fromkeys([*ranked[:_MOST_PHRASES], *common_words]))
 
 
-def _best_theme(phrase: str, rows: dict[str, int], fit: Floats, chosen: list[int]) -> _Place:
+def _best_theme(phrase: str, rows: dict[str, int], fit: Floats, chosen: list[int]) -> _Assignment:
     known = [rows[phrase]] if phrase in rows else [rows[w] for w in phrase.split() if w in rows]
     if not (known and chosen):
         return _NO_THEME
     scores = fit[known].max(0)[chosen]
-    sureness = sigmoid(scores.max() - _FITS)
-    return _Place(int(scores.argmax()), sureness) if scores.max() > _FITS else _NO_THEME
+    confidence = sigmoid(scores.max() - _FITS)
+    return _Assignment(int(scores.argmax()), confidence) if scores.max() > _FITS else _NO_THEME
 
 
 def _described(corpus: Corpus, number: int, phrases: Sequence[str]) -> Theme:
@@ -150,7 +150,7 @@ def _described(corpus: Corpus, number: int, phrases: Sequence[str]) -> Theme:
     common = [
         p for p, _ in Counter(phrases[n] for n in members.tolist()).most_common(_PHRASES_KEPT)
     ]
-    surest = members[np.argsort(-corpus.opinions["percent_sure"][members], kind="stable")]
+    surest = members[np.argsort(-corpus.opinions["confidence_percent"][members], kind="stable")]
     examples = (
         next(_judgements(corpus, (n for n in surest if phrases[n] == phrase)), None)
         for phrase in common

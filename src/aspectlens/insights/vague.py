@@ -44,7 +44,7 @@ def is_vague(phrase: str) -> bool:
 
 
 def names_of_the_product(corpus: Corpus, targets: Sequence[str], model: Model) -> set[str]:
-    """Such as "Echo" and "this watch", and what ends in one of them, as "banking app" does."""
+    """The targets that name the product, such as "Echo", "this watch" and "banking app"."""
     uses = defaultdict(list)
     for position, name in enumerate(targets):
         uses[name].append(position)
@@ -83,7 +83,7 @@ def _is_written_as_a_name(excerpts: list[_Excerpt]) -> bool:
 
 
 def _share_as_feature(excerpts: list[_Excerpt], model: Model) -> float:
-    """Asked for mentions, the model marks features and leaves out the product."""
+    """The share of uses that the model marks as a mention, which the product itself is not."""
     found = model.analyze([Review("".join(e)) for e in excerpts], Request(mentions=True))
     middles = [len(e.before) + len(e.target) // 2 for e in excerpts]
     return fmean(

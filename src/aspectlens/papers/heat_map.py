@@ -23,7 +23,9 @@ def heat_map(panels: Sequence[Panel]) -> bytes:
     svg.attrib |= {"font-family": "DejaVu Sans Mono, Menlo, monospace", "font-size": str(_FONT)}
     SubElement(svg, "title").text = _shown("; ".join(panel.title for panel in panels), 1_000)
     SubElement(svg, "rect", width="100%", height="100%", fill="white")
-    labels = [_shown(strip.label, _LONGEST_TEXT) for panel in panels for strip in panel.strips]
+    labels = [
+        _shown(heat_row.label, _LONGEST_TEXT) for panel in panels for heat_row in panel.heat_rows
+    ]
     left = _MARGIN + max(map(_width, labels))
     right, y = left, _MARGIN
     for panel in panels:
@@ -32,27 +34,27 @@ def heat_map(panels: Sequence[Panel]) -> bytes:
         right, y = max(right, _MARGIN + _width(title)), y + _ROW
         for line in _lines(panel.words):
             right = max(right, _draw_line(svg, panel, line, left, y))
-            y += _ROW * (len(panel.strips) + 1) + _MARGIN
+            y += _ROW * (len(panel.heat_rows) + 1) + _MARGIN
     width, height = round(right + _MARGIN), y
     svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
     return bytes(tostring(svg, "utf-8")) + b"\n"
 
 
 def _draw_line(svg: Element, panel: Panel, line: range, left: float, top: int) -> float:
-    """Gives the line's right edge."""
-    for row, strip in enumerate(panel.strips, 1):
-        _text(svg, _shown(strip.label, _LONGEST_TEXT), left - _PADDING, top + row * _ROW, "end")
+    """Draws one line of words with its rows, and gives its right edge."""
+    for row, heat_row in enumerate(panel.heat_rows, 1):
+        _text(svg, _shown(heat_row.label, _LONGEST_TEXT), left - _PADDING, top + row * _ROW, "end")
     x = left
     for position in line:
         width = _column_width(panel.words[position])
         word = _text(svg, _shown(panel.words[position], _LONGEST_WORD), x + width / 2, top)
         if position in panel.target:
             word.attrib |= {"font-weight": "bold", "text-decoration": "underline"}
-        for row, strip in enumerate(panel.strips, 1):
-            value, y = strip.values[position], top + row * _ROW
-            cell = SubElement(svg, "rect", x=f"{x:.1f}", y=str(y), fill=_COLOURS[strip.polarity])
+        for row, heat_row in enumerate(panel.heat_rows, 1):
+            value, y = heat_row.values[position], top + row * _ROW
+            cell = SubElement(svg, "rect", x=f"{x:.1f}", y=str(y), fill=_COLOURS[heat_row.polarity])
             cell.attrib |= {"width": f"{width - 1:.1f}", "height": str(_ROW - 1)}
-            cell.set("fill-opacity", f"{value / strip.ceiling:.2f}")
+            cell.set("fill-opacity", f"{value / heat_row.ceiling:.2f}")
             _text(svg, f"{value:.2f}", x + width / 2, y).set("font-size", str(_FONT - 2))
         x += width
     return x

@@ -83,7 +83,7 @@ def _environment() -> jinja2.Environment:
 
 
 def _percent(share: float) -> str:
-    """With a decimal where whole numbers would hide the difference between few and none."""
+    """A share in percent, with a decimal where whole numbers would not tell few from none."""
     if 0 < share < 0.0005:
         return "<0.1"
     return f"{100 * share:.{1 if 0 < share < 0.0995 or 0.995 <= share < 1 else 0}f}"

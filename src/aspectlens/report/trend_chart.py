@@ -31,7 +31,7 @@ class Point(NamedTuple):
 
 
 class Line(NamedTuple):
-    """`path` and `band`, the 95% interval, are SVG paths."""
+    """A share over time. `path` and `band`, the 95% interval, are SVG paths."""
 
     points: list[Point]
     path: str

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from aspectlens.papers.runtime.passages import MAX_WORDS
 from aspectlens.papers.training import layers
-from aspectlens.papers.training.network import Blueprint, Inputs, Network, Outputs
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig, Outputs
 
 _FILTERS = 100
 
@@ -37,12 +37,12 @@ class Aarcnn(Network):
     memory_layer: ClassVar[type[layers.Recurrent | layers.BiRecurrent]] = layers.BiRecurrent
     always_as_printed: ClassVar[bool] = False
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        width = blueprint.table.shape[1]  # (9) needs states as wide as the word vectors
-        as_printed = self.always_as_printed or blueprint.setting.printed_readout
-        super().__init__(blueprint, MAX_WORDS if as_printed else width)
+    def __init__(self, config: NetworkConfig) -> None:
+        width = config.table.shape[1]  # (9) needs states as wide as the word vectors
+        as_printed = self.always_as_printed or config.setting.printed_readout
+        super().__init__(config, MAX_WORDS if as_printed else width)
         self.as_printed = as_printed
-        self.alpha = blueprint.setting.entity_share
+        self.alpha = config.setting.entity_share
         self.memory = self.memory_layer(nn.LSTM, width, width)
         self.attention = CnnAttention(width, _FILTERS)
 

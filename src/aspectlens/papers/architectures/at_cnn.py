@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 _FILTERS = 100
 
@@ -12,8 +12,8 @@ _FILTERS = 100
 class AtCnn(Network):
     subjects = ("target", "topic")
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         self.lstm = layers.Recurrent(nn.LSTM, self.vectors.width, WIDTH)
         self.convolution = layers.Trigrams(self.vectors.width, _FILTERS)
 

@@ -7,14 +7,14 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 
 class AeLstm(Network):
     subjects = ("target", "topic")
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         self.lstm = layers.Recurrent(nn.LSTM, 2 * self.vectors.width, WIDTH)
 
     def features(self, inputs: Inputs) -> Tensor:
@@ -26,8 +26,8 @@ class AtLstm(Network):
     subjects = ("target", "topic")
     joins_aspect: ClassVar[bool] = False
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         width = self.vectors.width
         self.lstm = layers.Recurrent(nn.LSTM, width * (2 if self.joins_aspect else 1), WIDTH)
         self.attention = layers.AdditiveAttention(WIDTH, width)

@@ -5,12 +5,12 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 
 class Ian(Network):
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint, 2 * WIDTH)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config, 2 * WIDTH)
         self.sentence_lstm = layers.Recurrent(nn.LSTM, self.vectors.width, WIDTH)
         self.target_lstm = layers.Recurrent(nn.LSTM, self.vectors.width, WIDTH)
         self.over_sentence = layers.BilinearAttention()

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network, Outputs
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig, Outputs
 
 # The paper gives none of these.
 _HEADS = 4
@@ -45,18 +45,18 @@ class GlobalAttention(nn.Module):
         return m_global, layers.masked_mean(weights.mean(1), inputs.target)
 
 
-class _Frame(Network):
+class _Base(Network):
     """What the three models share: all that comes before and after the attention."""
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint, _FILTERS)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config, _FILTERS)
         self.bigru = layers.BiRecurrent(nn.GRU, 2 * self.vectors.width, WIDTH)
         self.convolution = layers.Trigrams(WIDTH, _FILTERS)
 
     def forward(self, inputs: Inputs) -> Outputs:
         a_avg = self.vectors.mean(inputs.aspect)  # (1)
         s = layers.joined_to_each(self.vectors(inputs.words), a_avg)  # (2)
-        h = self.bigru(s, inputs.mask)  # (3) to (7)
+        h = self.bigru(s, inputs.mask)  # (3) to (7), but PyTorch resets after U in (5)
         m, weights = self.attend(h, a_avg, inputs)
         c = self.convolution(m, inputs.mask)  # (20)
         z = c.max(1).values  # (21); padding is 0 there, and no c is below 0
@@ -66,9 +66,9 @@ class _Frame(Network):
         raise NotImplementedError
 
 
-class Lgajm(_Frame):
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+class Lgajm(_Base):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         self.local_attention = LocalAttention(WIDTH, self.vectors.width)
         self.global_attention = GlobalAttention(WIDTH, _POSITION_WIDTH, _HEADS)
         self.v = nn.Linear(WIDTH, 1, bias=False)
@@ -87,9 +87,9 @@ class Lgajm(_Frame):
         }
 
 
-class Lam(_Frame):
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+class Lam(_Base):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         self.local_attention = LocalAttention(WIDTH, self.vectors.width)
 
     def attend(self, h: Tensor, a_avg: Tensor, inputs: Inputs) -> tuple[Tensor, Outputs]:
@@ -97,9 +97,9 @@ class Lam(_Frame):
         return m_local, {"local": weights}
 
 
-class Gam(_Frame):
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+class Gam(_Base):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         self.global_attention = GlobalAttention(WIDTH, _POSITION_WIDTH, _HEADS)
 
     def attend(self, h: Tensor, a_avg: Tensor, inputs: Inputs) -> tuple[Tensor, Outputs]:

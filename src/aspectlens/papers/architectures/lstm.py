@@ -4,14 +4,14 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 
 class Lstm(Network):
     subjects = ("target", "topic")
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         self.lstm = layers.Recurrent(nn.LSTM, self.vectors.width, WIDTH)
 
     def features(self, inputs: Inputs) -> Tensor:

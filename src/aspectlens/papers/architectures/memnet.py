@@ -3,15 +3,15 @@
 from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 _HOPS = 3
 
 
 class MemNet(Network):
-    def __init__(self, blueprint: Blueprint) -> None:
-        width = blueprint.table.shape[1]
-        super().__init__(blueprint, width)
+    def __init__(self, config: NetworkConfig) -> None:
+        width = config.table.shape[1]
+        super().__init__(config, width)
         self.attention = layers.AdditiveAttention(width, width)
         self.carry = nn.Linear(width, width)
 

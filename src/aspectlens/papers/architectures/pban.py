@@ -5,14 +5,14 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 _POSITION_WIDTH = 100
 
 
 class Pban(Network):
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         width = self.vectors.width
         self.position = layers.DistanceVectors(_POSITION_WIDTH)
         self.sentence_gru = layers.BiRecurrent(nn.GRU, width + _POSITION_WIDTH, WIDTH)

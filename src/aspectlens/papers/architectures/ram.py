@@ -5,14 +5,14 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 _HOPS = 3
 
 
 class Ram(Network):
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
         width = self.vectors.width
         self.bilstm = layers.BiRecurrent(nn.LSTM, width, WIDTH)
         self.hops = nn.ModuleList(

@@ -12,7 +12,7 @@ from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from aspectlens.papers.runtime.vocabulary import FIRST_WORD_ROW
 from aspectlens.papers.training import layers
-from aspectlens.papers.training.network import Blueprint, Inputs, Network, Outputs
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig, Outputs
 
 _WINDOW = 5
 _NEGATION_REACH = 3
@@ -24,7 +24,7 @@ _PRIME = 1_000_003
 
 @cache
 def lexicon() -> dict[str, float]:
-    """VADER's (Hutto and Gilbert 2014), from -4 to 4. Negations have an entry too."""
+    """VADER's lexicon (Hutto and Gilbert 2014), from -4 to 4. Negations have an entry too."""
     return dict(SentimentIntensityAnalyzer().lexicon) | dict.fromkeys(sorted(_NEGATIONS), 0.0)
 
 
@@ -37,9 +37,9 @@ def word_table(words: Sequence[str]) -> Tensor:
 class Svm(Network):
     needs_vectors = False
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint, _COUNTS + _HASHED)
-        self.cost = blueprint.setting.cost
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config, _COUNTS + _HASHED)
+        self.cost = config.setting.cost
 
     def forward(self, inputs: Inputs) -> Outputs:
         columns, values = self._sparse_features(inputs)
@@ -64,7 +64,7 @@ class Svm(Network):
         self.output.bias.copy_(bias)
 
     def _sparse_features(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """The column and the value of every feature, in a row for each question."""
+        """The column and the value of every feature, in a row for each query."""
         words, mask = inputs.words, inputs.mask
         distances = layers.target_distances(inputs.target)
         in_target, in_window = mask & (distances == 0), mask & (distances <= _WINDOW)
@@ -85,7 +85,7 @@ class Svm(Network):
         return torch.cat([count_columns, *columns], 1), torch.cat(values, 1)
 
     def _sentiment(self, words: Tensor) -> Tensor:
-        """Each word's, with its sign turned shortly after a negation."""
+        """Each word's sentiment, with its sign turned shortly after a negation."""
         sentiment, negates = self.vectors.plain(words).unbind(-1)
         negated = torch.zeros_like(negates)
         for _ in range(_NEGATION_REACH):

@@ -7,15 +7,15 @@ from torch import Tensor, nn
 
 from aspectlens.papers.training import layers
 from aspectlens.papers.training.layers import WIDTH
-from aspectlens.papers.training.network import Blueprint, Inputs, Network
+from aspectlens.papers.training.network import Inputs, Network, NetworkConfig
 
 
 class TdLstm(Network):
     subjects = ("target", "topic")
     joins_aspect: ClassVar[bool] = False
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        super().__init__(blueprint, 2 * WIDTH)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config, 2 * WIDTH)
         width = self.vectors.width * (2 if self.joins_aspect else 1)
         self.from_left = layers.Recurrent(nn.LSTM, width, WIDTH)
         self.from_right = layers.Recurrent(nn.LSTM, width, WIDTH)

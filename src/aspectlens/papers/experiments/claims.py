@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from aspectlens.papers.experiments.distances import FAR, NEAR, SPECIAL
-from aspectlens.papers.experiments.figures import SIGNIFICANCE, Figures
+from aspectlens.papers.experiments.results import SIGNIFICANCE, Results
 from aspectlens.papers.experiments.studies import AARCNN, LGAJM
 
 HELD, WITHIN_NOISE, FAILED = "held", "held, partly within noise", "did not hold"
@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
     evidence: str
 
 
-class _Duel(NamedTuple):
+class _Comparison(NamedTuple):
     margin: float
     significant: bool
     place: str
@@ -28,7 +28,7 @@ class _Duel(NamedTuple):
 
 @dataclass(frozen=True)
 class Beats:
-    """Each of `better` is above each of `worse`, by every measure, on every data set."""
+    """The claim that each of `better` is above each of `worse`, by every measure and data set."""
 
     claim: str
     better: Sequence[str]
@@ -37,30 +37,33 @@ class Beats:
     data_sets: Sequence[str] = ()
     significantly: bool = False
 
-    def judge(self, figures: Figures) -> Verdict:
-        duels = []
-        data_sets = self.data_sets or figures.parts
+    def judge(self, results: Results) -> Verdict:
+        comparisons = []
+        data_sets = self.data_sets or results.parts
         for better, worse, *where in product(self.better, self.worse, data_sets, self.measures):
-            ours, theirs = (figures.values(model, *where) for model in (better, worse))
+            ours, theirs = (results.values(model, *where) for model in (better, worse))
             if not (ours and theirs):
                 return Verdict(self.claim, UNTESTED, "Some of its runs or labels are missing.")
-            p = figures.p_value(better, worse, *where)
+            p = results.p_value(better, worse, *where)
             measure = where[1].replace("_f1", " F1")
             place = f"{better} against {worse}, {where[0]}, {measure}"
-            duels.append(
-                _Duel(
+            comparisons.append(
+                _Comparison(
                     round(fmean(ours) - fmean(theirs), 6), p is not None and p < SIGNIFICANCE, place
                 )
             )
-        if self.significantly and figures.seeds < 2:
+        if self.significantly and results.seeds < 2:
             return Verdict(self.claim, UNTESTED, "A t-test needs at least two seeds.")
-        ahead, clear = sum(d.margin > 0 for d in duels), sum(d.significant for d in duels)
-        verdict = HELD if clear == len(duels) else WITHIN_NOISE
-        if (clear if self.significantly else ahead) < len(duels):
+        ahead, clear = (
+            sum(d.margin > 0 for d in comparisons),
+            sum(d.significant for d in comparisons),
+        )
+        verdict = HELD if clear == len(comparisons) else WITHIN_NOISE
+        if (clear if self.significantly else ahead) < len(comparisons):
             verdict = FAILED
-        least = min(duels)
+        least = min(comparisons)
         evidence = (
-            f"Ahead in {ahead} of {len(duels)}, significantly in {clear}. "
+            f"Ahead in {ahead} of {len(comparisons)}, significantly in {clear}. "
             f"Least margin: {least.margin:+.2f} ({least.place})."
         )
         return Verdict(self.claim, verdict, evidence)
@@ -68,7 +71,7 @@ class Beats:
 
 @dataclass(frozen=True)
 class Costs:
-    """One model's time for an epoch over another's, on the restaurants, is within the range."""
+    """The claim that one model's time for an epoch over another's is within a range."""
 
     claim: str
     slower: str
@@ -76,10 +79,10 @@ class Costs:
     least: float
     most: float = float("inf")
 
-    def judge(self, figures: Figures) -> Verdict:
+    def judge(self, results: Results) -> Verdict:
         ratios = []
         for measure in ("seconds_per_epoch", "seconds"):
-            times = [figures.values(m, "restaurants", measure) for m in (self.slower, self.faster)]
+            times = [results.values(m, "restaurants", measure) for m in (self.slower, self.faster)]
             if not all(map(sum, times)):
                 return Verdict(self.claim, UNTESTED, "Some of its runs are missing.")
             ratios.append(fmean(times[0]) / fmean(times[1]))
@@ -90,7 +93,7 @@ class Costs:
 
 @dataclass(frozen=True)
 class Share:
-    """A group's share of the test opinions is within the range, in percent."""
+    """The claim that a group's share of the test opinions is within a range, in percent."""
 
     claim: str
     group: str
@@ -98,9 +101,9 @@ class Share:
     most: float
     of_all: bool = False
 
-    def judge(self, figures: Figures) -> Verdict:
+    def judge(self, results: Results) -> Verdict:
         shares = {}
-        for title, part in figures.parts.items():
+        for title, part in results.parts.items():
             counts = part.test_counts
             if placed := counts.total() - counts[None]:
                 shares[title] = (
@@ -114,8 +117,8 @@ class Share:
 
 
 _MACRO, _POSITIVE = ("accuracy", "macro_f1"), ("accuracy", "positive_f1")
-_LGAJM_BASELINES = [entrant.name for entrant in LGAJM.baselines]
-_AARCNN_BASELINES = [entrant.name for entrant in AARCNN.baselines]
+_LGAJM_BASELINES = [system.name for system in LGAJM.baselines]
+_AARCNN_BASELINES = [system.name for system in AARCNN.baselines]
 _STARRED = ["td-lstm", "atae-lstm", "memnet", "ian", "ram", "pban"]
 _WITHOUT_POSITIONS = ["ian", "td-lstm", "atae-lstm"]
 _ONE_WAY = "aarcnn-one-way"
@@ -173,5 +176,5 @@ _CLAIMS: dict[str, list[Beats | Costs | Share]] = {
 }
 
 
-def verdicts(figures: Figures) -> list[Verdict]:
-    return [claim.judge(figures) for claim in _CLAIMS[figures.study.name]]
+def verdicts(results: Results) -> list[Verdict]:
+    return [claim.judge(results) for claim in _CLAIMS[results.study.name]]

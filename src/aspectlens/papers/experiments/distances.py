@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 import regex
 
-from aspectlens.papers.runtime.questions import Subject
+from aspectlens.papers.runtime.queries import Subject
 from aspectlens.records import Opinion, Review
 
 NEAR, MIDDLE, FAR = "0 or 1 words between", "2 to 4 words between", "5 or more words between"
@@ -48,7 +48,7 @@ def groups_of(
 
 
 def _place(text: str, opinion: Opinion) -> Hashable:
-    """By letters and digits alone, as the sets differ in case and spacing."""
+    """A key for a target's place, by letters and digits: the sets differ in case and spacing."""
     if not opinion.target:
         return None
     start, end = opinion.target.start, opinion.target.end

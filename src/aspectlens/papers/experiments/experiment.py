@@ -9,10 +9,10 @@ from aspectlens.errors import AspectlensError, Notify
 from aspectlens.labels.formats import read_labelled
 from aspectlens.papers.architectures import ARCHITECTURES
 from aspectlens.papers.experiments.document import as_json, as_markdown
-from aspectlens.papers.experiments.figures import Figures, collect
-from aspectlens.papers.experiments.ledger import Ledger
-from aspectlens.papers.experiments.material import read_material
-from aspectlens.papers.experiments.studies import DataSet, Entrant, Study
+from aspectlens.papers.experiments.results import Results, collect
+from aspectlens.papers.experiments.run_log import RunLog
+from aspectlens.papers.experiments.studies import DataSet, Study, System
+from aspectlens.papers.experiments.study_data import read_study_data
 from aspectlens.papers.experiments.trials import Trial
 from aspectlens.papers.training.settings import setting_for
 from aspectlens.papers.training.vectors import VECTORS_HINT
@@ -21,60 +21,60 @@ from aspectlens.records import Review
 
 @dataclass(frozen=True)
 class Experiment:
-    """`locate` gives the folder of a data set by its name."""
+    """A study as one command runs it. `locate` gives the folder of a data set by its name."""
 
     study: Study
-    entrants: Sequence[Entrant]
+    systems: Sequence[System]
     seeds: int
     locate: Callable[[str], Path]
     vectors: Sequence[Path]
 
     def run(self, output: Path, cores: int, notify: Notify) -> str:
-        """Gives the Markdown that it wrote."""
+        """Runs the missing trials, writes the result files, and gives their Markdown."""
         study = self.study
-        needs_vectors = any(ARCHITECTURES[e.architecture].needs_vectors for e in self.entrants)
+        needs_vectors = any(ARCHITECTURES[e.architecture].needs_vectors for e in self.systems)
         if needs_vectors and not self.vectors:
             raise AspectlensError(f"These models need --vectors PATH. {VECTORS_HINT}")
         vectors = self.vectors if needs_vectors else ()
         folders = {data_set: self.locate(data_set.name) for data_set in study.data_sets}
         spans = {data_set: self._spans(data_set, notify) for data_set in study.data_sets}
-        materials = {
-            data_set: read_material(folder, study.subject, vectors, notify)
+        loaded = {
+            data_set: read_study_data(folder, study.subject, vectors, notify)
             for data_set, folder in folders.items()
         }
         trials = {
-            (entrant, data_set): [
+            (system, data_set): [
                 Trial(
-                    material,
-                    entrant.architecture,
-                    setting_for(entrant.architecture, study.subject, entrant.setting),
+                    data,
+                    system.architecture,
+                    setting_for(system.architecture, study.subject, system.setting),
                     seed,
                 )
                 for seed in range(1, self.seeds + 1)
             ]
-            for entrant in self.entrants
-            for data_set, material in materials.items()
+            for system in self.systems
+            for data_set, data in loaded.items()
         }
-        ledger = Ledger(output)
+        run_log = RunLog(output)
         every = [trial for group in trials.values() for trial in group]
-        done = len(every) - len(ledger.missing(every))
+        done = len(every) - len(run_log.missing(every))
         notify(f"{len(every)} runs, of which {done} are done already; {cores} at a time.")
-        for number, outcome in enumerate(ledger.complete(every, cores), done + 1):
+        for number, outcome in enumerate(run_log.complete(every, cores), done + 1):
             notify(
                 f"{number} of {len(every)}: {outcome.architecture} on {outcome.data_set}, seed "
                 f"{outcome.seed}, {outcome.seconds:.0f} s"
             )
-        figures = Figures(study, list(self.entrants), self.seeds)
-        for data_set, material in materials.items():
-            outcomes = {e.name: [ledger[t] for t in trials[e, data_set]] for e in self.entrants}
-            figures.parts[data_set.title] = collect(study, material, spans[data_set], outcomes)
-        markdown = as_markdown(figures)
-        (output / "results.json").write_text(json.dumps(as_json(figures), indent=1) + "\n", "utf-8")
+        results = Results(study, list(self.systems), self.seeds)
+        for data_set, data in loaded.items():
+            outcomes = {e.name: [run_log[t] for t in trials[e, data_set]] for e in self.systems}
+            results.parts[data_set.title] = collect(study, data, spans[data_set], outcomes)
+        markdown = as_markdown(results)
+        (output / "results.json").write_text(json.dumps(as_json(results), indent=1) + "\n", "utf-8")
         (output / "results.md").write_text(markdown, "utf-8")
         return markdown
 
     def _spans(self, data_set: DataSet, notify: Notify) -> list[Review]:
-        """Without them, only the tables by distance are missing."""
+        """The labels of opinion words. Without them, only the tables by distance are missing."""
         if not data_set.spans:
             return []
         try:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from aspectlens.errors import AspectlensError, listed
-from aspectlens.papers.runtime.questions import Subject
+from aspectlens.papers.runtime.queries import Subject
 from aspectlens.papers.training.settings import SettingName
 
 
-class Entrant(NamedTuple):
+class System(NamedTuple):
     """A row of a comparison. `published` is its accuracy on each of the study's data sets."""
 
     architecture: str
@@ -23,7 +23,7 @@ class Entrant(NamedTuple):
 
 
 class DataSet(NamedTuple):
-    """`spans` is the set that gives the opinion words for the same sentences, if there is one."""
+    """A data set of a study. `spans` names a set with the same sentences' opinion words."""
 
     title: str
     name: str
@@ -32,26 +32,26 @@ class DataSet(NamedTuple):
 
 @dataclass(frozen=True)
 class Study:
-    """`name` is also the architecture of the paper's own model, which runs first."""
+    """A paper's comparison. `name` is also the architecture of its own model, which runs first."""
 
     name: str
     subject: Subject
     data_sets: tuple[DataSet, ...]
-    own: tuple[Entrant, ...]
-    baselines: tuple[Entrant, ...]
+    own: tuple[System, ...]
+    baselines: tuple[System, ...]
 
     @property
-    def entrants(self) -> tuple[Entrant, ...]:
+    def systems(self) -> tuple[System, ...]:
         return self.own + self.baselines
 
-    def narrowed(self, architectures: Sequence[str]) -> tuple[Entrant, ...]:
-        compared = dict.fromkeys(entrant.architecture for entrant in self.entrants)
+    def narrowed(self, architectures: Sequence[str]) -> tuple[System, ...]:
+        compared = dict.fromkeys(system.architecture for system in self.systems)
         if (unknown := set(architectures) - set(compared)) or not architectures:
             raise AspectlensError(
                 f"The paper compares no model {listed(sorted(unknown))}. "
                 f"Give --models some of: {','.join(compared)}"
             )
-        return tuple(entrant for entrant in self.entrants if entrant.architecture in architectures)
+        return tuple(system for system in self.systems if system.architecture in architectures)
 
 
 LGAJM = Study(
@@ -61,17 +61,17 @@ LGAJM = Study(
         DataSet("restaurants", "semeval14-restaurant", "aste-restaurant14"),
         DataSet("laptops", "semeval14-laptop", "aste-laptop14"),
     ),
-    (Entrant("lgajm"), Entrant("lgajm", setting="paper"), Entrant("lam"), Entrant("gam")),
+    (System("lgajm"), System("lgajm", setting="paper"), System("lam"), System("gam")),
     (
-        Entrant("svm", (80.2, 70.5)),
-        Entrant("td-lstm", (75.6, 68.1)),
-        Entrant("tc-lstm"),
-        Entrant("ae-lstm"),
-        Entrant("atae-lstm", (77.2, 68.7)),
-        Entrant("memnet", (81.0, 72.2)),
-        Entrant("ian", (78.6, 72.1)),
-        Entrant("ram", (80.2, 74.5)),
-        Entrant("pban", (81.2, 74.1)),
+        System("svm", (80.2, 70.5)),
+        System("td-lstm", (75.6, 68.1)),
+        System("tc-lstm"),
+        System("ae-lstm"),
+        System("atae-lstm", (77.2, 68.7)),
+        System("memnet", (81.0, 72.2)),
+        System("ian", (78.6, 72.1)),
+        System("ram", (80.2, 74.5)),
+        System("pban", (81.2, 74.1)),
     ),
 )
 AARCNN = Study(
@@ -82,17 +82,17 @@ AARCNN = Study(
         DataSet("cameras", "semeval16-camera-zh", None),
     ),
     (
-        Entrant("aarcnn", (79.04, 86.75), (84.00, 89.80)),
-        Entrant("aarcnn", (79.04, 86.75), (84.00, 89.80), "paper"),
-        Entrant("aarcnn-printed", (79.04, 86.75), (84.00, 89.80)),
-        Entrant("aarcnn-one-way", (78.67, 86.40), (83.65, 89.52)),
+        System("aarcnn", (79.04, 86.75), (84.00, 89.80)),
+        System("aarcnn", (79.04, 86.75), (84.00, 89.80), "paper"),
+        System("aarcnn-printed", (79.04, 86.75), (84.00, 89.80)),
+        System("aarcnn-one-way", (78.67, 86.40), (83.65, 89.52)),
     ),
     (
-        Entrant("lstm", (74.21, 84.59), (81.55, 87.90)),
-        Entrant("td-lstm", (75.67, 85.43), (82.75, 88.93)),
-        Entrant("at-lstm", (76.43, 86.28), (83.24, 89.28)),
-        Entrant("at-cnn", (76.08, 85.97), (83.11, 89.23)),
-        Entrant("rcnn-lstm", (78.59, 86.32), (83.58, 89.41)),
+        System("lstm", (74.21, 84.59), (81.55, 87.90)),
+        System("td-lstm", (75.67, 85.43), (82.75, 88.93)),
+        System("at-lstm", (76.43, 86.28), (83.24, 89.28)),
+        System("at-cnn", (76.08, 85.97), (83.11, 89.23)),
+        System("rcnn-lstm", (78.59, 86.32), (83.58, 89.41)),
     ),
 )
 STUDIES = {study.name: study for study in (LGAJM, AARCNN)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.graph import Floats
 from aspectlens.papers.runtime.model import PaperModel, probability
-from aspectlens.papers.runtime.questions import Passages, Question
+from aspectlens.papers.runtime.queries import Passages, Query
 from aspectlens.records import Opinion, Polarity, Span
 
 _MOST_TOPICS = 12
@@ -21,8 +21,8 @@ _MAPS = {
 
 
 @dataclass(frozen=True)
-class Strip:
-    """A value for each word. `ceiling` is the value that gets the full colour."""
+class HeatRow:
+    """A row of a heat map, with a value for each word. `ceiling` gets the full colour."""
 
     label: str
     values: list[float]
@@ -32,10 +32,12 @@ class Strip:
 
 @dataclass(frozen=True)
 class Panel:
+    """One heat map: a passage's words, the target among them, and the rows below them."""
+
     title: str
     words: Sequence[str]
     target: range
-    strips: list[Strip]
+    heat_rows: list[HeatRow]
 
 
 def has_maps(model: PaperModel) -> bool:
@@ -47,12 +49,12 @@ def target_panels(model: PaperModel, text: str, targets: Sequence[Span]) -> list
         raise AspectlensError(f"{model.name} attends to a target. Name one with --target.")
     passages, panels = Passages(text), []
     for target in targets:
-        for question in passages.questions(Opinion(target), model.subject, model.language):
-            outputs = model.ask(question)
+        for query in passages.queries(Opinion(target), model.subject, model.language):
+            outputs = model.run(query)
             answer = model.with_polarity(Opinion(), outputs["polarity"][0])
             verdict = f"{answer.polarity} ({answer.polarity_confidence:.2f})"
             title = f"{model.name} on “{target.text}”: {verdict}"
-            panels.append(Panel(title, question.words, question.target, _strips(outputs)))
+            panels.append(Panel(title, query.words, query.target, _heat_rows(outputs)))
     return panels
 
 
@@ -62,22 +64,22 @@ def topic_panels(model: PaperModel, text: str) -> list[Panel]:
     title = f"{model.name}: a topic is detected where its row reaches {model.topic_threshold:.2f}"
     panels = []
     for words in Passages(text).forms:
-        outputs = model.ask(Question(words, range(0), topics[0]), topics)
-        strips = _strips(outputs)
+        outputs = model.run(Query(words, range(0), topics[0]), topics)
+        heat_rows = _heat_rows(outputs)
         for row in (-outputs["detection"]).argsort(kind="stable")[:_MOST_TOPICS]:
             shares = probability(outputs["rows"][row])
             label, polarity = names[row], None
             if shares.max() >= model.topic_threshold:
                 polarity = model.with_polarity(Opinion(), outputs["polarity"][row]).polarity
                 label += f": {polarity}"
-            strips.append(Strip(label, shares.tolist(), 1.0, polarity))
-        panels.append(Panel(title, words, range(0), strips))
+            heat_rows.append(HeatRow(label, shares.tolist(), 1.0, polarity))
+        panels.append(Panel(title, words, range(0), heat_rows))
     return panels
 
 
-def _strips(outputs: dict[str, Floats]) -> list[Strip]:
+def _heat_rows(outputs: dict[str, Floats]) -> list[HeatRow]:
     return [
-        Strip(label, outputs[name].tolist(), (relative and float(outputs[name].max())) or 1.0)
+        HeatRow(label, outputs[name].tolist(), (relative and float(outputs[name].max())) or 1.0)
         for name, (label, relative) in _MAPS.items()
         if name in outputs
     ]

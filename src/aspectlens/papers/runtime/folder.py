@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from aspectlens.inference.manifest import GRAPH, verified, write_files
-from aspectlens.papers.runtime.questions import Subject
+from aspectlens.papers.runtime.queries import Subject
 from aspectlens.records import POLARITIES, Polarity
 
 # The manifest's `runner`. All these architectures are run the same way.
@@ -17,7 +17,7 @@ _WORDS = "words.json"
 
 @dataclass(frozen=True)
 class PaperFolder:
-    """`labels` are in the order of the graph's scores. `topics` are those that it detects."""
+    """A folder's content. `labels` follow the graph's scores; `topics` are those it detects."""
 
     name: str
     architecture: str
@@ -36,7 +36,7 @@ class PaperFolder:
             raise ValueError("the topic threshold must be from 0 to 1")
 
     def digest(self) -> str:
-        """Changes with anything that can change a result."""
+        """A hash that changes with anything that can change a result."""
         rest = (self.name, self.subject, self.language, self.labels, self.topics, self.words)
         return hashlib.sha256(self.graph + ascii((rest, self.topic_threshold)).encode()).hexdigest()
 

@@ -15,7 +15,7 @@ from aspectlens.inference.status import status_of, within
 from aspectlens.inference.tagging import softmax
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.papers.runtime.folder import PaperFolder, parse_paper_folder
-from aspectlens.papers.runtime.questions import Passages, Question, to_arrays
+from aspectlens.papers.runtime.queries import Passages, Query, to_arrays
 from aspectlens.papers.runtime.topic_words import TopicWords, topic_words
 from aspectlens.papers.runtime.vocabulary import Vocabulary
 from aspectlens.records import Opinion, Review
@@ -25,7 +25,7 @@ Arrays = dict[str, Floats]
 
 
 class PaperModel:
-    """Safe to share between threads. Each question runs alone, so none can affect another."""
+    """A paper's model, safe to share between threads. Each query runs alone, unpadded."""
 
     def __init__(self, folder: PaperFolder) -> None:
         self.name = folder.name
@@ -51,7 +51,7 @@ class PaperModel:
             raise AspectlensError(f"The model {self.name} finds topics only. Leave out mentions.")
 
     def analyze(self, reviews: Sequence[Review], request: Request = NO_OPTIONS) -> list[Review]:
-        """With no topics in the request, it looks for those that it was trained on."""
+        """Detects the request's topics or, with none, those that the model was trained on."""
         self.require_analysis(request)
         asked = {topic.name: topic_words(topic.name, self.language) for topic in request.topics}
         threshold = request.threshold_or(self.topic_threshold)
@@ -67,15 +67,15 @@ class PaperModel:
     def classify(self, reviews: Sequence[Review], topics: Sequence[Topic] = ()) -> list[Review]:
         """The same opinions with our polarities, or with none where the text cannot be read.
 
-        It goes by a topic's name alone, so what else `topics` say of it is not used.
+        The model goes by a topic's name alone, so what else `topics` say of it is not used.
         """
         results = []
         for review in reviews:
             status = status_of(review.text)
             passages = Passages(review.text if status == "ok" else "")
-            ask = cache(self.ask)
+            run = cache(self.run)
             opinions = [
-                self._classified(opinion, passages, ask)
+                self._classified(opinion, passages, run)
                 if passages.forms and within(review.text, opinion)
                 else replace(opinion, polarity=None, polarity_confidence=None)
                 for opinion in review.opinions
@@ -83,9 +83,9 @@ class PaperModel:
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
-    def ask(self, question: Question, topics: Sequence[TopicWords] = ()) -> Arrays:
+    def run(self, query: Query, topics: Sequence[TopicWords] = ()) -> Arrays:
         """The graph's outputs. A model that detects has a row for each topic; others have one."""
-        arrays = to_arrays([question], topics or [question.aspect], self._vocabulary)
+        arrays = to_arrays([query], topics or [query.aspect], self._vocabulary)
         outputs = self._session.run(None, {name: arrays[name] for name in self._inputs})
         return {name: output[0] for name, output in zip(self.output_names, outputs, strict=True)}
 
@@ -99,7 +99,7 @@ class PaperModel:
         self, words: tuple[str, ...], topics: dict[str, TopicWords], threshold: float
     ) -> list[Opinion]:
         aspects = list(topics.values())
-        outputs = self.ask(Question(words, range(0), aspects[0]), aspects)
+        outputs = self.run(Query(words, range(0), aspects[0]), aspects)
         rows = zip(topics, probability(outputs["detection"]), outputs["polarity"], strict=True)
         return [
             self.with_polarity(
@@ -110,10 +110,10 @@ class PaperModel:
         ]
 
     def _classified(
-        self, opinion: Opinion, passages: Passages, ask: Callable[[Question], Arrays]
+        self, opinion: Opinion, passages: Passages, run: Callable[[Query], Arrays]
     ) -> Opinion:
-        """Of several passages, the one that fits the topic best decides, or else their mean."""
-        answers = list(map(ask, passages.questions(opinion, self.subject, self.language)))
+        """The opinion's polarity, by the passage that fits its topic best, or else by the mean."""
+        answers = list(map(run, passages.queries(opinion, self.subject, self.language)))
         if self.topics:
             answers = [max(answers, key=lambda outputs: outputs["detection"][0])]
         return self.with_polarity(opinion, np.mean([a["polarity"][0] for a in answers], axis=0))

@@ -14,7 +14,7 @@ _CLITIC = regex.compile(r"(?<=\p{L})(?:n't|'(?:m|d|ve|re|ll))$")
 
 
 def split_passages(text: str) -> list[list[Word]]:
-    """One passage, unless the text is too long for it; then as many whole sentences as fit."""
+    """The text in passages, each of as many whole sentences as fit."""
     passages: list[list[Word]] = []
     for sentence in split_sentences(text):
         words = [part for word in sentence for part in _parts(word)]

@@ -44,7 +44,7 @@ class TopicWords(NamedTuple):
 
 
 def topic_words(name: str, language: str) -> TopicWords:
-    """A name that is not `ENTITY#ATTRIBUTE` is its own entity and attribute."""
+    """The words of `ENTITY#ATTRIBUTE`. Any other name is its own entity and attribute."""
     entity, _, attribute = name.partition("#")
     return TopicWords(_words(entity, language), _words(attribute or entity, language))
 

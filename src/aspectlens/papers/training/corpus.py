@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.status import status_of
 from aspectlens.papers.runtime.passages import word_forms
-from aspectlens.papers.runtime.questions import Subject
+from aspectlens.papers.runtime.queries import Subject
 from aspectlens.papers.runtime.topic_words import topic_words
 from aspectlens.records import POLARITIES, Opinion, Polarity, Review
 from aspectlens.text.language import language_of
@@ -18,8 +18,8 @@ _DEV_EVERY = 5
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """`name` is for messages, and `digest` is the file's."""
+class LabelledSet:
+    """A file's labelled reviews. `name` is for messages, and `digest` is the file's hash."""
 
     name: str
     reviews: Sequence[Review]
@@ -28,6 +28,8 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Corpus:
+    """The training and dev reviews, with the labels and topics that a model will know."""
+
     subject: Subject
     language: str
     labels: tuple[Polarity, ...]
@@ -43,7 +45,7 @@ class Corpus:
         return counts
 
     def count_known(self, reviews: Sequence[Review]) -> int:
-        """The opinions whose polarity, and topic if that is the subject, training has."""
+        """Counts the opinions whose polarity, and topic if that is the subject, training has."""
         return sum(
             opinion.polarity in self.labels and (not self.topics or opinion.topic in self.topics)
             for review in reviews
@@ -52,14 +54,14 @@ class Corpus:
 
 
 def choose_subject(possible: Sequence[Subject], reviews: Sequence[Review]) -> Subject:
-    """A model that can do both learns topics, unless some targets come without one."""
+    """What a model learns. One that can do both takes topics, unless some targets lack one."""
     if len(possible) == 1:
         return possible[0]
     opinions = (opinion for review in reviews for opinion in review.opinions)
     return "target" if any(o.target and not o.topic for o in opinions) else "topic"
 
 
-def make_corpus(train: Labelled, dev: Labelled | None, subject: Subject) -> Corpus:
+def make_corpus(train: LabelledSet, dev: LabelledSet | None, subject: Subject) -> Corpus:
     spellings: dict[str, str] = {}
     kept = _spelt_alike(usable_reviews(train, subject), spellings)
     if len(labels := _labels(kept)) < 2:
@@ -88,12 +90,12 @@ def make_corpus(train: Labelled, dev: Labelled | None, subject: Subject) -> Corp
     return corpus
 
 
-def usable_reviews(labelled: Labelled, subject: Subject) -> list[Review]:
-    def teaches(opinion: Opinion) -> bool:
+def usable_reviews(labelled: LabelledSet, subject: Subject) -> list[Review]:
+    def is_usable(opinion: Opinion) -> bool:
         return bool(opinion.target if subject == "target" else opinion.topic)
 
     reviews = [
-        replace(review, opinions=list(filter(teaches, review.opinions)))
+        replace(review, opinions=list(filter(is_usable, review.opinions)))
         for review in labelled.reviews
         if status_of(review.text) == "ok"
     ]
@@ -106,7 +108,7 @@ def usable_reviews(labelled: Labelled, subject: Subject) -> list[Review]:
 
 
 def _spelt_alike(reviews: list[Review], spellings: dict[str, str]) -> list[Review]:
-    """Topics that differ only in letter case or spacing take the first one's spelling."""
+    """Gives topics that differ only in letter case or spacing the first one's spelling."""
 
     def respelt(opinion: Opinion) -> Opinion:
         if not opinion.topic:
@@ -118,7 +120,7 @@ def _spelt_alike(reviews: list[Review], spellings: dict[str, str]) -> list[Revie
 
 
 def _split(reviews: list[Review]) -> tuple[list[Review], list[Review]]:
-    """A fifth of the texts with labels, and of those without. It does not depend on the seed."""
+    """Keeps a fifth of the texts with labels, and of those without, aside for any seed."""
     labelled = {review.text for review in reviews if _labels([review])}
     aside: set[str] = set()
     for texts in (labelled, {review.text for review in reviews} - labelled):

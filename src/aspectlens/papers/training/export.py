@@ -1,4 +1,4 @@
-"""A trained network as an ONNX graph for one question, so that using it needs no PyTorch."""
+"""A trained network as an ONNX graph for one query, so that using it needs no PyTorch."""
 
 import io
 import warnings

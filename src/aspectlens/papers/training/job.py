@@ -10,7 +10,7 @@ from aspectlens.files.reading.source import open_source
 from aspectlens.labels.formats import read_gold
 from aspectlens.papers.architectures import ARCHITECTURES
 from aspectlens.papers.runtime.folder import write_paper_folder
-from aspectlens.papers.training.corpus import Corpus, Labelled, choose_subject, make_corpus
+from aspectlens.papers.training.corpus import Corpus, LabelledSet, choose_subject, make_corpus
 from aspectlens.papers.training.run import Run
 from aspectlens.papers.training.settings import SettingName, setting_for
 from aspectlens.papers.training.trainer import DevScore
@@ -20,7 +20,9 @@ from aspectlens.training.workspace import check_model_output, open_workspace
 
 
 @dataclass(frozen=True)
-class Order:
+class TrainingConfig:
+    """The files and options of one `train` command."""
+
     train: str
     dev: str | None
     architecture: str
@@ -29,35 +31,35 @@ class Order:
     seed: int
 
 
-def train_folder(order: Order, output: Path, resume: bool, notify: Notify) -> None:
-    """Every input is checked before the first step."""
-    if order.architecture not in ARCHITECTURES:
+def train_folder(config: TrainingConfig, output: Path, resume: bool, notify: Notify) -> None:
+    """Trains a model into `output`, after checking every input."""
+    if config.architecture not in ARCHITECTURES:
         raise AspectlensError(
-            f"No architecture is named {order.architecture!r}. "
+            f"No architecture is named {config.architecture!r}. "
             f"Give --architecture one of: {', '.join(ARCHITECTURES)}."
         )
-    kind = ARCHITECTURES[order.architecture]
-    if kind.needs_vectors and not order.vectors:
-        raise AspectlensError(f"{order.architecture} needs --vectors PATH. {VECTORS_HINT}")
+    kind = ARCHITECTURES[config.architecture]
+    if kind.needs_vectors and not config.vectors:
+        raise AspectlensError(f"{config.architecture} needs --vectors PATH. {VECTORS_HINT}")
     check_model_output(output)
-    train = _read(order.train, notify)
-    dev = _read(order.dev, notify) if order.dev else None
+    train = _read(config.train, notify)
+    dev = _read(config.dev, notify) if config.dev else None
     corpus = make_corpus(train, dev, choose_subject(kind.subjects, train.reviews))
     vectors = None
-    if kind.needs_vectors and order.vectors:
-        vectors = load_vectors([order.vectors], corpus.word_counts())
+    if kind.needs_vectors and config.vectors:
+        vectors = load_vectors([config.vectors], corpus.word_counts())
         notify(vectors.notice())
     notify(_plan(corpus, [*train.reviews, *(dev.reviews if dev else ())]))
 
-    setting = setting_for(order.architecture, corpus.subject, order.setting)
-    run = Run(order.architecture, setting, order.seed, corpus, vectors)
+    setting = setting_for(config.architecture, corpus.subject, config.setting)
+    run = Run(config.architecture, setting, config.seed, corpus, vectors)
     identity = {
         "training file": train.digest,
         "dev file": dev and dev.digest,
-        "architecture": order.architecture,
+        "architecture": config.architecture,
         "setting": asdict(setting),
         "vector file": vectors and vectors.digest,
-        "seed": order.seed,
+        "seed": config.seed,
         "version of aspectlens": __version__,
     }
     trainer = run.trainer
@@ -72,8 +74,8 @@ def train_folder(order: Order, output: Path, resume: bool, notify: Notify) -> No
         description: dict[str, Any] = {
             "training_data": [{"name": Path(train.name).name, "sha256": train.digest}],
             "vectors": vectors and vectors.name,
-            "setting": {"name": order.setting, **asdict(setting)},
-            "seed": order.seed,
+            "setting": {"name": config.setting, **asdict(setting)},
+            "seed": config.seed,
             "epoch": trainer.progress.best_epoch,
             "scores": {"dev": {"accuracy": best.accuracy, "detection_f1": best.detection_f1}},
         }
@@ -81,9 +83,9 @@ def train_folder(order: Order, output: Path, resume: bool, notify: Notify) -> No
     notify(f"Kept epoch {trainer.progress.best_epoch}: {_in_words(best)}")
 
 
-def _read(name: str, notify: Notify) -> Labelled:
+def _read(name: str, notify: Notify) -> LabelledSet:
     with open_source(name) as source:
-        return Labelled(source.name, read_gold(source, notify).reviews, source.digest())
+        return LabelledSet(source.name, read_gold(source, notify).reviews, source.digest())
 
 
 def _plan(corpus: Corpus, given: list[Review]) -> str:

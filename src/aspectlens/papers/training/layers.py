@@ -14,7 +14,7 @@ _NEVER = -1e9
 
 
 class WordVectors(nn.Module):
-    """Fixed, so that words that training never saw stay comparable with those that it did."""
+    """Word vectors, kept fixed so that unseen words stay comparable with those trained on."""
 
     table: Tensor
 
@@ -28,11 +28,11 @@ class WordVectors(nn.Module):
         vectors = self.plain(words)
         if self.training:
             vectors *= torch.rand(*words.shape, 1) >= self.word_dropout
-        return self._thinned(vectors)
+        return self._dropout(vectors)
 
     def mean(self, words: Tensor) -> Tensor:
-        """With dropout too: without it, a model learns each target's usual polarity by heart."""
-        return self._thinned(self.plain_mean(words))
+        """The mean vector, with dropout so that no target's usual polarity is learnt by heart."""
+        return self._dropout(self.plain_mean(words))
 
     def plain(self, words: Tensor) -> Tensor:
         return nn.functional.embedding(words, self.table).float()
@@ -40,8 +40,8 @@ class WordVectors(nn.Module):
     def plain_mean(self, words: Tensor) -> Tensor:
         return masked_mean(self.plain(words), words != PADDING)
 
-    def _thinned(self, vectors: Tensor) -> Tensor:
-        """Dropout. On a CPU, PyTorch's own is slower to draw its mask."""
+    def _dropout(self, vectors: Tensor) -> Tensor:
+        """Applies dropout. On a CPU, PyTorch's own is slower to draw its mask."""
         if not self.training:
             return vectors
         return vectors * (torch.rand_like(vectors) >= self.dropout) / (1 - self.dropout)
@@ -71,7 +71,7 @@ class Recurrent(nn.Module):
 
 
 class BiRecurrent(nn.Module):
-    """Both directions, joined. Reversing each row is faster on a CPU than packing the batch."""
+    """A Bi-LSTM or Bi-GRU. Reversing each row is faster on a CPU than packing the batch."""
 
     def __init__(self, cell: type[nn.LSTM | nn.GRU], inputs: int, width: int) -> None:
         super().__init__()
@@ -141,7 +141,7 @@ def positions(row_per_sentence: Tensor) -> Tensor:
 
 
 def pick(values: Tensor, order: Tensor) -> Tensor:
-    """`values[sentence, order[sentence, i]]`"""
+    """Gathers `values[sentence, order[sentence, i]]`."""
     rows = order + torch.arange(values.shape[0])[:, None] * values.shape[1]
     return nn.functional.embedding(rows, values.flatten(0, 1))
 
@@ -167,7 +167,7 @@ def masked_max(scores: Tensor, mask: Tensor) -> Tensor:
 
 
 def attend(scores: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
-    """`scores` has a row for each query."""
+    """The memory's weighted mean for each row of `scores`."""
     return masked_softmax(scores, mask[:, None]) @ memory
 
 

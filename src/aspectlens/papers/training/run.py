@@ -6,16 +6,16 @@ from aspectlens.papers.architectures import ARCHITECTURES, svm
 from aspectlens.papers.runtime.folder import PaperFolder
 from aspectlens.papers.runtime.vocabulary import Vocabulary
 from aspectlens.papers.training.corpus import Corpus
+from aspectlens.papers.training.examples import make_examples
 from aspectlens.papers.training.export import to_onnx
-from aspectlens.papers.training.lessons import make_lessons
-from aspectlens.papers.training.network import Blueprint
+from aspectlens.papers.training.network import NetworkConfig
 from aspectlens.papers.training.settings import Setting
 from aspectlens.papers.training.trainer import Trainer
 from aspectlens.papers.training.vectors import Vectors
 
 
 class Run:
-    """The SVM takes no vectors."""
+    """A network with its examples and trainer. The SVM takes no `vectors`."""
 
     def __init__(
         self,
@@ -35,17 +35,17 @@ class Run:
         else:
             self.words = tuple(sorted(corpus.word_counts().keys() | svm.lexicon().keys()))
             table = svm.word_table(self.words)
-        network = kind(Blueprint(table, len(corpus.labels), setting))
+        network = kind(NetworkConfig(table, len(corpus.labels), setting))
         if setting.start_range:
             for weights in network.parameters():
                 torch.nn.init.uniform_(weights, -setting.start_range, setting.start_range)
         vocabulary = Vocabulary(self.words)
-        self.train = make_lessons(corpus.train, corpus, vocabulary, kind.detects)
-        self.dev = make_lessons(corpus.dev, corpus, vocabulary, kind.detects)
+        self.train = make_examples(corpus.train, corpus, vocabulary, kind.detects)
+        self.dev = make_examples(corpus.dev, corpus, vocabulary, kind.detects)
         self.trainer = Trainer(network, setting, seed)
 
     def folder(self) -> PaperFolder:
-        """The best checkpoint so far."""
+        """The best checkpoint so far, as a model folder."""
         network, corpus = self.trainer.best_network, self.corpus
         return PaperFolder(
             self.architecture,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from aspectlens.papers.runtime.questions import Subject
+from aspectlens.papers.runtime.queries import Subject
 
 SettingName = Literal["tuned", "paper"]
 # Each architecture's place in CANDIDATES, as recipes/tune_papers.py chose it.
@@ -14,6 +14,8 @@ TUNED = Path(__file__).parent / "tuned.json"
 
 @dataclass(frozen=True)
 class Setting:
+    """The hyperparameters of a run."""
+
     rate: float
     # The share of the word vectors' values that are dropped, and that of whole words.
     dropout: float
@@ -57,7 +59,7 @@ PAPER: dict[Subject, Setting] = {
 
 
 def setting_for(architecture: str, subject: Subject, name: SettingName) -> Setting:
-    """A baseline that was tuned for one subject only keeps that setting for the other."""
+    """An architecture's setting. One that was tuned for one subject keeps it for the other."""
     if name == "paper":
         return PAPER[subject]
     chosen: dict[Subject, int] = json.loads(TUNED.read_bytes())[architecture]

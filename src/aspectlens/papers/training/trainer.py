@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from aspectlens.papers.architectures.svm import Svm
-from aspectlens.papers.training.lessons import Lessons
+from aspectlens.papers.training.examples import Examples
 from aspectlens.papers.training.network import Network, Outputs
 from aspectlens.papers.training.settings import Setting
 
@@ -24,7 +24,7 @@ _SCORING_BATCH = 64
 
 
 class DevScore(NamedTuple):
-    """In percent. The last two are for a model that detects topics."""
+    """A checkpoint's scores on dev, in percent. The last two are for a model that detects."""
 
     accuracy: float
     loss: float
@@ -32,8 +32,8 @@ class DevScore(NamedTuple):
     threshold: float | None = None
 
     @property
-    def merit(self) -> float:
-        """What checkpoints and settings are chosen by."""
+    def criterion(self) -> float:
+        """The score that checkpoints and settings are chosen by."""
         if self.detection_f1 is None:
             return self.accuracy
         return (self.accuracy + self.detection_f1) / 2
@@ -52,23 +52,23 @@ class Trainer:
     def __init__(self, network: Network, setting: Setting, seed: int) -> None:
         self.network, self.setting, self.seed = network, setting, seed
         self.progress = Progress()
-        self.best_network = _twin(network)
-        self._averaged = _twin(network)
+        self.best_network = _copy(network)
+        self._averaged = _copy(network)
         self._optimizer = (torch.optim.Adam if setting.optimizer == "adam" else torch.optim.SGD)(
             network.parameters(), setting.rate, fused=True
         )
 
-    def epochs(self, train: Lessons, dev: Lessons) -> Iterator[DevScore]:
+    def epochs(self, train: Examples, dev: Examples) -> Iterator[DevScore]:
         """Trains an epoch at a time, until neither the dev score nor the dev loss improves."""
         steps = math.ceil(len(train) / self.setting.batch_size)
         patience = max(self.setting.patience, _LEAST_PATIENCE_IN_STEPS // steps)
         last_epoch = 1 if isinstance(self.network, Svm) else MAX_EPOCHS
         while self.progress.epoch < min(self.progress.last_gain + patience, last_epoch):
             self.progress.epoch += 1
-            yield self._judge(self.run_epoch(train), dev)
+            yield self._validate(self.run_epoch(train), dev)
 
-    def run_epoch(self, train: Lessons) -> Network:
-        """Gives the epoch's checkpoint."""
+    def run_epoch(self, train: Examples) -> Network:
+        """Trains for one epoch, and gives its checkpoint."""
         if isinstance(self.network, Svm):
             self.network.fit(train.inputs, train.label_counts)
             return self.network
@@ -104,19 +104,19 @@ class Trainer:
             **state["progress"] | {"best": DevScore(*state["progress"]["best"])}
         )
 
-    def _judge(self, checkpoint: Network, dev: Lessons) -> DevScore:
+    def _validate(self, checkpoint: Network, dev: Examples) -> DevScore:
         score, progress = dev_score(checkpoint, dev), self.progress
-        if score.merit > progress.best.merit:
+        if score.criterion > progress.best.criterion:
             progress.last_gain = progress.epoch
         if score.loss < progress.least_loss - _LEAST_LOSS_GAIN:
             progress.least_loss, progress.last_gain = score.loss, progress.epoch
-        if (score.merit, -score.loss) > (progress.best.merit, -progress.best.loss):
+        if (score.criterion, -score.loss) > (progress.best.criterion, -progress.best.loss):
             progress.best, progress.best_epoch = score, progress.epoch
             self.best_network.load_state_dict(checkpoint.state_dict())
         return score
 
 
-def loss(outputs: Outputs, batch: Lessons) -> Tensor:
+def loss(outputs: Outputs, batch: Examples) -> Tensor:
     """Cross-entropy, summed as in LGAJM's (23) and AARCNN's (11), plus a term for detection."""
     total = -(batch.label_counts * outputs["polarity"].log_softmax(-1)).sum()
     if "detection" in outputs:
@@ -127,7 +127,7 @@ def loss(outputs: Outputs, batch: Lessons) -> Tensor:
 
 
 @torch.no_grad()
-def dev_score(network: Network, dev: Lessons) -> DevScore:
+def dev_score(network: Network, dev: Examples) -> DevScore:
     network.eval()
     answered = [(network(batch.inputs), batch) for batch in dev.batches(_SCORING_BATCH)]
     labels = max(float(dev.label_counts.sum()), 1)
@@ -147,7 +147,7 @@ def dev_score(network: Network, dev: Lessons) -> DevScore:
     return score._replace(detection_f1=float(f1[best]), threshold=float(_THRESHOLDS[best]))
 
 
-def _twin(network: Network) -> Network:
+def _copy(network: Network) -> Network:
     """A copy that shares the table of vectors."""
     table = network.vectors.table
     return copy.deepcopy(network, {id(table): table})

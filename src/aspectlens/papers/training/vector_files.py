@@ -25,7 +25,7 @@ _FIX = "Give a GloVe, word2vec or fastText text file, or download it again."
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
-    """In the file's order, which by custom has the most frequent words first."""
+    """Words with their vectors, in the file's order: by custom the most frequent first."""
     if path.is_dir():
         yield from _spacy_entries(path)
         return
@@ -64,7 +64,7 @@ def _spacy_entries(place: Path) -> Iterator[Entry]:
 
 @contextmanager
 def _unpacked(source: Source) -> Iterator[IO[bytes]]:
-    """Of several files in a ZIP archive, as GloVe's sizes are, the largest."""
+    """The file's content or, of several in a ZIP archive as GloVe's are, the largest one's."""
     if not source.head(4).startswith(b"PK\x03\x04"):
         with source.binary() as file:
             yield file

@@ -27,7 +27,7 @@ _DOUBTFUL_COVERAGE = 0.6
 
 @dataclass(frozen=True)
 class Vectors:
-    """`coverage` is the share of the training text's running words that the file has."""
+    """A table of word vectors. `coverage` is the share of the training text that it has."""
 
     name: str
     words: tuple[str, ...]
@@ -44,7 +44,7 @@ class Vectors:
 
 
 def load_vectors(paths: Iterable[Path], needed: Counter[str]) -> Vectors:
-    """Of several sources, the one that has most of the needed words."""
+    """The vectors of the source that has most of the needed words."""
     offered = (_load(source, needed) for path in paths for source in vector_sources(path))
     return max(offered, key=lambda vectors: vectors.coverage)
 
@@ -70,7 +70,7 @@ def _load(path: Path, needed: Counter[str]) -> Vectors:
 
 
 def _kept_vectors(path: Path, needed: Counter[str]) -> dict[str, Floats]:
-    """A word in lower case stands for itself; failing that, its first other spelling does."""
+    """The vectors to keep, by lower-case word; failing that, its first other spelling's."""
     found: dict[str, Floats] = {}
     for word, vector in read_entries(path):
         form = word.lower()

@@ -1,4 +1,4 @@
-"""Carries out trials on all cores, and writes each outcome down as it comes."""
+"""Runs trials on all cores, and writes each outcome down as it comes."""
 
 import json
 import multiprocessing
@@ -13,10 +13,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from aspectlens.errors import AspectlensError
-from aspectlens.papers.experiments.trials import Outcome, Trial, carry_out
+from aspectlens.papers.experiments.trials import Outcome, Trial, run_trial
 
 
-class Ledger:
+class RunLog:
     """A JSON Lines file of outcomes. A trial that has one there is not run again."""
 
     def __init__(self, folder: Path) -> None:
@@ -45,7 +45,7 @@ class Ledger:
         context = multiprocessing.get_context("spawn")
         with ProcessPoolExecutor(min(cores, len(missing)), context, _follow_parent) as pool:
             try:
-                for future in as_completed([pool.submit(carry_out, trial) for trial in missing]):
+                for future in as_completed([pool.submit(run_trial, trial) for trial in missing]):
                     outcome = future.result()
                     self._append(json.dumps(asdict(outcome)))
                     self._outcomes[outcome.key] = outcome
@@ -65,7 +65,7 @@ class Ledger:
 
 
 def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
+    """Makes a worker leave Ctrl-C to its parent, and end when that is killed."""
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():

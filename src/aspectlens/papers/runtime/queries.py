@@ -22,7 +22,7 @@ MAX_CLAUSES = 8
 _CLAUSE_ENDS = tuple(",;:.!?，；：。！？")
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """A passage, the positions of the target in it, and the words that are asked about."""
 
     words: tuple[str, ...]
@@ -38,13 +38,13 @@ class Passages:
         self.forms = [tuple(word.form for word in passage) for passage in self.placed]
         self._ends = [passage[-1].end for passage in self.placed]
 
-    def questions(self, opinion: Opinion, subject: Subject, language: str) -> list[Question]:
-        """One for the passage where the opinion's words are; one for each if it has none."""
+    def queries(self, opinion: Opinion, subject: Subject, language: str) -> list[Query]:
+        """A query for the passage with the opinion's words, or for each if it has none."""
         span = opinion.target or opinion.evidence
         places = [(words, range(0)) for words in self.forms]
         if span and (index := bisect_right(self._ends, span.start)) < len(places):
             places = [(self.forms[index], words_touching(self.placed[index], span.start, span.end))]
-        questions = []
+        queries = []
         for words, target in places:
             if subject == "target":
                 target = target or range(len(words))
@@ -55,19 +55,19 @@ class Passages:
             else:
                 named = words[target.start : target.stop] or words
                 aspect = TopicWords(named, named)
-            questions.append(Question(words, target, aspect))
-        return questions
+            queries.append(Query(words, target, aspect))
+        return queries
 
 
 def to_arrays(
-    questions: Sequence[Question], topics: Sequence[TopicWords], vocabulary: Vocabulary
+    queries: Sequence[Query], topics: Sequence[TopicWords], vocabulary: Vocabulary
 ) -> dict[str, Integers]:
-    """A row per question in each input but the last two, which have a row per topic."""
+    """A network's inputs: a row per query in each but the last two, which have one per topic."""
     return {
-        "words": _padded([vocabulary.rows(question.words) for question in questions]),
-        "target": _padded([[i in q.target for i in range(len(q.words))] for q in questions]),
-        "clause": _padded([_clause_numbers(question.words) for question in questions]),
-        "aspect": _padded([vocabulary.rows(question.aspect.together()) for question in questions]),
+        "words": _padded([vocabulary.rows(query.words) for query in queries]),
+        "target": _padded([[i in q.target for i in range(len(q.words))] for q in queries]),
+        "clause": _padded([_clause_numbers(query.words) for query in queries]),
+        "aspect": _padded([vocabulary.rows(query.aspect.together()) for query in queries]),
         "entities": _padded([vocabulary.rows(topic.entity) for topic in topics]),
         "attributes": _padded([vocabulary.rows(topic.attribute) for topic in topics]),
     }

@@ -13,8 +13,8 @@ from aspectlens.inference.workers import in_chunks
 from aspectlens.labels.scoring import metrics
 from aspectlens.labels.scoring.rules import polarity_questions
 from aspectlens.papers.experiments.distances import GROUPS, groups_of
-from aspectlens.papers.experiments.material import Material
-from aspectlens.papers.experiments.studies import Entrant, Study
+from aspectlens.papers.experiments.studies import Study, System
+from aspectlens.papers.experiments.study_data import StudyData
 from aspectlens.papers.experiments.trials import MARKS, Outcome, as_marks
 from aspectlens.records import Review
 
@@ -26,21 +26,21 @@ Runs = dict[str, list[float]]
 
 
 @dataclass(frozen=True)
-class Part:
+class DataSetResults:
     """The figures on one data set. The counts are of opinions, by their group of distance."""
 
-    material: Material
+    data: StudyData
     train_counts: Counter[str | None]
     test_counts: Counter[str | None]
     runs: dict[str, Runs]
 
 
 @dataclass
-class Figures:
+class Results:
     study: Study
-    entrants: list[Entrant]
+    systems: list[System]
     seeds: int
-    parts: dict[str, Part] = field(default_factory=dict)
+    parts: dict[str, DataSetResults] = field(default_factory=dict)
 
     def values(self, model: str, data_set: str, measure: str) -> list[float]:
         return self.parts[data_set].runs.get(model, {}).get(measure, [])
@@ -59,9 +59,9 @@ def one_tailed_p(higher: Sequence[float], lower: Sequence[float]) -> float | Non
 
 
 def collect(
-    study: Study, material: Material, spans: list[Review], outcomes: dict[str, list[Outcome]]
-) -> Part:
-    questions = polarity_questions(material.test)
+    study: Study, data: StudyData, spans: list[Review], outcomes: dict[str, list[Outcome]]
+) -> DataSetResults:
+    questions = polarity_questions(data.test)
     gold, groups = as_marks(questions), groups_of(questions, spans, study.subject)
 
     def scores(answers: str) -> dict[str, float]:
@@ -84,11 +84,11 @@ def collect(
         for model, of_model in outcomes.items()
     }
     runs[ALWAYS_POSITIVE] = _by_measure([scores(MARKS["positive"] * len(gold))])
-    if material.corpus.language == "en":
+    if data.corpus.language == "en":
         answers = list(in_chunks(load_model().classify, questions, workers=1))
         runs[BUNDLED] = _by_measure([scores(as_marks(answers))])
-    in_training = groups_of([*material.corpus.train, *material.corpus.dev], spans, study.subject)
-    return Part(material, Counter(in_training), Counter(groups), runs)
+    in_training = groups_of([*data.corpus.train, *data.corpus.dev], spans, study.subject)
+    return DataSetResults(data, Counter(in_training), Counter(groups), runs)
 
 
 def _accuracy(pairs: Sequence[tuple[str, str]]) -> float:
