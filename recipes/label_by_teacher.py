@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 
 from aspectlens.cli.options import usable_cores
+from aspectlens.files.writing.atomic import replacing
 from aspectlens.inference import heads
 from aspectlens.inference.decoding import Decoder, Reading
 from aspectlens.inference.folder import ModelFolder
@@ -33,7 +34,9 @@ _AT_ONCE = 4_000
 
 
 def least_sure(texts: list[str], count: int) -> list[str]:
-    model = Model(ModelFolder("first", FIRST_GRAPH.read_bytes(), tokenizer_json().encode()))
+    model = Model.from_folder(
+        ModelFolder("first", FIRST_GRAPH.read_bytes(), tokenizer_json().encode())
+    )
 
     def with_sureness(reviews: list[Review]) -> list[Review]:
         return [
@@ -105,8 +108,8 @@ def main() -> None:
             Random(SEED).shuffle(texts)
             count = _SENTENCES.get(name, _USUAL_SENTENCES)
             chosen = least_sure(texts[: _CANDIDATES_PER_SENTENCE * count], count)
-            done.with_suffix(".partial").write_text("".join(labelled(teacher, decoder, chosen)))
-            done.with_suffix(".partial").replace(done)
+            with replacing(done) as unfinished:
+                unfinished.write_text("".join(labelled(teacher, decoder, chosen)))
         lines += done.read_text().splitlines(keepends=True)
         print(f"{name}: {len(lines):,} sentences so far", flush=True)
     LABELS.write_bytes(gzip.compress("".join(sorted(lines)).encode(), mtime=0))

@@ -1,11 +1,9 @@
 """The teacher: the one-pass heads on an encoder that is too large and slow to ship."""
 
-from functools import cache
 from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
 
 from aspectlens.inference.pieces import MAX_PIECES_PER_WORD, PieceEncoder
 from aspectlens.training.network import OnePassNetwork, load_pretrained
@@ -25,9 +23,9 @@ class BytePairEncoder(PieceEncoder):
     """In lower case, as most labelled sets are, and with a space before each word but no mark."""
 
     def __init__(self) -> None:
-        self._tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
-        self._opening, self._closing = self._tokenizer.encode("").ids
-        self._cached_pieces = cache(self._tokenize)
+        super().__init__(
+            Path(hf_hub_download(ENCODER, "tokenizer.json")).read_text("utf-8"), "<unk>"
+        )
 
     def _tokenize(self, word: str) -> list[int]:
         spaced = word.lower() if word[0] in ".,!?;:')%" else f" {word.lower()}"

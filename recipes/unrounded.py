@@ -25,9 +25,7 @@ class Unrounded(Model):
         decoder: Decoder = _UNTUNED,
         precision: Precision = nullcontext,
     ) -> None:
-        self.name, self.digest, self.reads_topics, self._topics = "unrounded", "", False, None
-        self._graph = _TorchGraph(network.eval(), precision)
-        self._encoder, self._decoder = encoder, decoder
+        super().__init__("unrounded", _TorchGraph(network.eval(), precision), encoder, decoder)
 
 
 class _TorchGraph:

@@ -20,6 +20,10 @@ def require_extra(extra: str, feature: str, modules: Iterable[str]) -> None:
         raise AspectlensError(f"{feature} needs more packages. {fix}")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def listed(names: Iterable[str]) -> str:
     """Names from a user's file, quoted and short enough for a message."""
     first = [repr(name[:80]) for name in islice(names, _NAMES_LISTED + 1)]

@@ -1,6 +1,6 @@
 """The record: one review with its opinions, the same for gold labels and predictions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
 RECORD_FORMAT = 1
@@ -27,6 +27,7 @@ class Span:
         return cls(review_text[start:end], start, end)
 
 
+# JSON, the table, frames, Spark and the server's schemas all take their fields from this class.
 @dataclass(frozen=True, slots=True)
 class Opinion:
     """One judgement. It has no `target` where the review does not name the thing judged."""
@@ -37,6 +38,9 @@ class Opinion:
     polarity: Polarity | None = None
     detection_confidence: float | None = None
     polarity_confidence: float | None = None
+
+
+_OPINION_FIELDS = tuple(field.name for field in fields(Opinion))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,16 +67,20 @@ class Review:
         }
 
 
+def review_fields(review: Review) -> dict[str, Any]:
+    """The values of `Review`'s own fields, to build the same review as another class."""
+    return {field.name: getattr(review, field.name) for field in fields(Review)}
+
+
+def plain_review(review: Review) -> Review:
+    """The review without what a subclass adds to it."""
+    return Review(**review_fields(review))
+
+
 def _opinion_dict(opinion: Opinion) -> dict[str, Any]:
-    return {
-        "target": _span_dict(opinion.target),
-        "evidence": _span_dict(opinion.evidence),
-        "topic": opinion.topic,
-        "polarity": opinion.polarity,
-        "detection_confidence": opinion.detection_confidence,
-        "polarity_confidence": opinion.polarity_confidence,
-    }
+    values = {name: getattr(opinion, name) for name in _OPINION_FIELDS}
+    return {name: _span_dict(v) if isinstance(v, Span) else v for name, v in values.items()}
 
 
-def _span_dict(span: Span | None) -> dict[str, Any] | None:
-    return None if span is None else {"text": span.text, "start": span.start, "end": span.end}
+def _span_dict(span: Span) -> dict[str, Any]:
+    return {"text": span.text, "start": span.start, "end": span.end}

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aspectlens.errors import AspectlensError, listed, require_extra
+from aspectlens.files.fields import OPINION_FIELDS
 from aspectlens.inference.loading import AnyModel, load_model, read_model
 from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import TopicsArgument, as_topics
 from aspectlens.inference.workers import in_chunks
-from aspectlens.records import Review
+from aspectlens.records import Review, Span
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -101,7 +102,7 @@ class _Task:
 
 
 def _position_of(column: str, frame: "DataFrame") -> int:
-    """In any letter case, as Spark finds a column, unless one has the very name."""
+    """The column's position: by its very name, or else in any letter case, as Spark finds it."""
     from pyspark.sql import types
 
     if not hasattr(type(frame), "mapInArrow") or not isinstance(column, str):
@@ -125,7 +126,6 @@ def _opinions_type() -> Any:
 
     text, offset, share = types.StringType(), types.IntegerType(), types.DoubleType()
     span = types.StructType().add("text", text).add("start", offset).add("end", offset)
-    opinion = types.StructType().add("target", span).add("evidence", span)
-    opinion.add("topic", text).add("polarity", text)
-    opinion.add("detection_confidence", share).add("polarity_confidence", share)
-    return types.ArrayType(opinion)
+    by_type = {Span: span, float: share}
+    fields = [types.StructField(f.name, by_type.get(f.type, text)) for f in OPINION_FIELDS]
+    return types.ArrayType(types.StructType(fields))

@@ -48,7 +48,7 @@ def test_a_trained_topic_network_finds_its_labels_after_export(
 ):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bfloat16)
     tokenizer = (fixtures / "format-1" / "model" / "tokenizer.json").read_text()
-    model = Model(trained_folder(tokenizer, tmp_path))
+    model = Model.from_folder(trained_folder(tokenizer, tmp_path))
     found = model.analyze(REVIEWS, Request(tuple(TOPICS.values())))
     topics = [{opinion.topic for opinion in review.opinions} - {None} for review in found]
     assert topics == [{"food"}, {"wine"}, set()]

@@ -55,7 +55,7 @@ def test_a_trained_network_finds_its_labels_after_export(groups, tokenizer, tmp_
     trainer.train(network, groups, SCHEDULE, tmp_path / "checkpoint")
     graph = to_onnx(network).SerializeToString()
 
-    found = Model(ModelFolder("tiny", graph, tokenizer.encode())).analyze(REVIEWS)
+    found = Model.from_folder(ModelFolder("tiny", graph, tokenizer.encode())).analyze(REVIEWS)
     for gold, review in zip(REVIEWS, found, strict=True):
         triplets = [
             [(o.target, o.evidence, o.polarity) for o in r.opinions] for r in (gold, review)

@@ -1,27 +1,25 @@
 """`aspectlens analyze`"""
 
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from aspectlens import __version__
-from aspectlens.cli import options, terminal
-from aspectlens.cli.job import Job
-from aspectlens.cli.report import REPORT_SUFFIXES, write_report
+from aspectlens.cli import options
 from aspectlens.cli.review_view import print_review
-from aspectlens.cli.summary import Summary
+from aspectlens.cli.summary import output_named, shown_run
 from aspectlens.errors import AspectlensError
-from aspectlens.files.reading.reviews import Selection, open_reviews
-from aspectlens.files.reading.source import STANDARD_STREAM, Source, open_source
+from aspectlens.files.reading.reviews import Selection
+from aspectlens.files.reading.source import STANDARD_STREAM
 from aspectlens.files.writing.destination import check_output
-from aspectlens.inference.loading import load_model, theme_model
+from aspectlens.inference.loading import load_model
 from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import as_topics
-from aspectlens.insights.columns import Columns, find_columns
-from aspectlens.insights.corpus import Collector
+from aspectlens.insights.columns import Columns
+from aspectlens.pipeline.analysis import Analysis
+from aspectlens.pipeline.job import Job
+from aspectlens.pipeline.summary import Summary
 from aspectlens.records import Review
 
 _OUTPUT_HELP = f"{options.OUTPUT_HELP} [default: NAME.opinions.csv]"
@@ -77,38 +75,20 @@ def analyze(
             raise AspectlensError("A report needs a file of reviews. Give one instead of --text.")
         _analyze_text(text or "", output, request, model_folder)
         return
-    output = _default_output(input_name) if output is None else output
-    with open_source(input_name, encoding) as source:
-        _check_outputs(output, report, source)
-        selection = Selection(tuple(text_column or ()), id_column, sheet, limit)
-        reviews = open_reviews(source, selection, terminal.notify)
-        names = [topic.name for topic in request.topics]
-        collector = report and Collector(find_columns(reviews, columns), names)
-        model = load_model(model_folder)
-        model.require_analysis(request)
-        identity = {
-            "input": source.digest(),
-            "choice of options": [asdict(selection), encoding, mentions],
-            "choice of topics": [list(map(asdict, request.topics)), topic_threshold],
-            "model": model.digest,
-            "version of aspectlens": __version__,
-        }
-        work = partial(model.analyze, request=request)
-        job = Job(reviews, work, workers or options.usable_cores(), identity, Summary(bool(names)))
-        if collector:
-            job.on_result = collector.add
-        job.run(output, resume)
-    if report and collector:
-        write_report(collector.finish(), report, source.name, partial(theme_model, model))
-
-
-def _check_outputs(output: str, report: Path | None, source: Source) -> None:
-    if output != STANDARD_STREAM:
-        check_output(Path(output), source)
-    if report:
-        check_output(report, source, REPORT_SUFFIXES)
-        if report.resolve() == Path(output).resolve():
-            raise AspectlensError(f"-o and --report are both {report}. Give each its own name.")
+    analysis = Analysis(
+        input_name,
+        output_named(_default_output(input_name) if output is None else output),
+        Selection(tuple(text_column or ()), id_column, sheet, limit),
+        encoding,
+        request,
+        model_folder,
+        workers or options.usable_cores(),
+        resume,
+        report,
+        columns,
+    )
+    with shown_run(analysis.output) as callbacks:
+        analysis.run(callbacks)
 
 
 def _analyze_text(text: str, output: str | None, request: Request, folder: Path | None) -> None:
@@ -120,8 +100,9 @@ def _analyze_text(text: str, output: str | None, request: Request, folder: Path 
     reviews = [Review(text, id="1")]
     if output is None:
         print_review(work(reviews)[0])
-    else:
-        Job(reviews, work, workers=1, summary=Summary(bool(request.topics))).run(output)
+        return
+    with shown_run(destination := output_named(output)) as callbacks:
+        Job(reviews, work, 1, callbacks, summary=Summary(bool(request.topics))).run(destination)
 
 
 def _default_output(input_name: str) -> str:

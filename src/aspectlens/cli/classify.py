@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from aspectlens.cli import terminal
-from aspectlens.cli.job import Job
 from aspectlens.cli.options import OUTPUT_HELP, ModelOption, usable_cores
+from aspectlens.cli.summary import output_named, shown_run
+from aspectlens.errors import counted
 from aspectlens.files.reading.source import STANDARD_STREAM, open_source
 from aspectlens.files.writing.destination import check_output
 from aspectlens.inference.loading import load_model
 from aspectlens.labels.formats import read_opinions
+from aspectlens.pipeline.job import Job
 
 _RECORDS_HELP = "Records, a table with review_text and target, or a public set's file."
 
@@ -32,7 +34,8 @@ def classify(
             opinions = (opinion for opinion in opinions if not opinion.topic)
         if unplaced := sum(not (opinion.target or opinion.evidence) for opinion in opinions):
             terminal.notify(
-                f"With no target or evidence to go by, {terminal.counted(unplaced, 'opinion')} "
+                f"With no target or evidence to go by, {counted(unplaced, 'opinion')} "
                 "will get the polarity of the whole review."
             )
-        Job(reviews, model.classify, usable_cores()).run(output)
+        with shown_run(destination := output_named(output)) as callbacks:
+            Job(reviews, model.classify, usable_cores(), callbacks).run(destination)

@@ -11,7 +11,7 @@ import typer
 from aspectlens import __version__
 from aspectlens.cli import terminal
 from aspectlens.cli.options import MentionsOption, ModelOption, TopicsOption, usable_cores
-from aspectlens.errors import AspectlensError, listed
+from aspectlens.errors import AspectlensError, counted, listed
 from aspectlens.files.checked import mark_of
 from aspectlens.files.reading.source import open_source
 from aspectlens.inference import evaluation
@@ -73,7 +73,7 @@ def _score_model(
         style += f"|topics:{hashlib.sha256(ascii(topics).encode()).hexdigest()[:_HASH_DIGITS]}"
         if missing := sorted({*rules.topics_in(gold.reviews)} - {topic.name for topic in topics}):
             terminal.notify(f"Not among --topics, and so always missed: {listed(missing)}.")
-    with terminal.messages.status(f"Analysing {terminal.counted(len(gold.reviews), 'review')}"):
+    with terminal.messages.status(f"Analysing {counted(len(gold.reviews), 'review')}"):
         result = evaluation.evaluate(model, gold, mentions, usable_cores(), topics)
     if result.skipped:
         terminal.notify(

@@ -70,7 +70,7 @@ VECTORS_HELP = (
 
 
 def usable_cores() -> int:
-    """A container sees every core of its host, but may have the time of only a few."""
+    """The cores to use. A container sees all of its host's, but may have the time of a few."""
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )

@@ -1,17 +1,23 @@
-"""The short summary after a run."""
+"""A run in the terminal: its notices, its progress and the short summary after it."""
 
-from collections import Counter
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
+from pathlib import Path
 
 from rich.table import Table
 
 from aspectlens.cli import terminal
-from aspectlens.records import MAX_REVIEW_CHARACTERS, POLARITIES, Opinion, Review
-from aspectlens.text.cleanup import plain_words
+from aspectlens.errors import counted
+from aspectlens.files.reading.source import STANDARD_STREAM
+from aspectlens.files.record_json import to_line
+from aspectlens.pipeline.callbacks import Callbacks
+from aspectlens.pipeline.job import Output
+from aspectlens.pipeline.summary import Summary
+from aspectlens.records import MAX_REVIEW_CHARACTERS, POLARITIES, Review
 
-_TOP_TARGETS = 8
-_LONGEST_TARGET = 40
-_PRONOUNS = frozenset(["it", "this", "that", "they", "them", "these", "those", "one", "he", "she"])
+_TOP_SUBJECTS = 8
 _SKIP_REASONS = {
     "empty": "empty",
     "too_long": f"too long (over {MAX_REVIEW_CHARACTERS:,} characters)",
@@ -19,57 +25,45 @@ _SKIP_REASONS = {
 }
 
 
-class Summary:
-    """It lists the leading targets, or with `by_topic` the leading topics."""
-
-    def __init__(self, by_topic: bool = False) -> None:
-        self._name = _topic_name if by_topic else _target_name
-        self._statuses: Counter[str] = Counter()
-        self._polarities: Counter[str | None] = Counter()
-        self._targets: dict[str, Counter[str]] = {name: Counter() for name in POLARITIES}
-
-    def add(self, review: Review) -> None:
-        self._statuses[review.status] += 1
-        self._polarities.update(opinion.polarity for opinion in review.opinions)
-        # A review counts once for a target, however often it names it.
-        for polarity, name in dict.fromkeys(
-            (opinion.polarity, self._name(opinion)) for opinion in review.opinions
-        ):
-            if polarity and name is not None:
-                self._targets[polarity][name] += 1
-
-    def print(self) -> None:
-        split = ", ".join(f"{self._polarities[name]:,} {name}" for name in POLARITIES)
-        terminal.notify(
-            f"Read {terminal.counted(self._statuses.total(), 'review')}, with "
-            f"{terminal.counted(self._polarities.total(), 'opinion')}: {split}."
-        )
-        for status, reason in _SKIP_REASONS.items():
-            if self._statuses[status]:
-                terminal.notify(f"Skipped {self._statuses[status]:,}: {reason}.")
-        if self._targets["positive"] or self._targets["negative"]:
-            terminal.messages.print("", self._top_targets(), "", sep="\n")
-
-    def _top_targets(self) -> Table:
-        table = Table(box=None, pad_edge=False)
-        for title, polarity in (("Most praised", "positive"), ("   Most criticised", "negative")):
-            table.add_column(title, style=terminal.POLARITY_STYLES[polarity])
-            table.add_column("reviews", justify="right")
-        praised, criticised = (
-            [(name, f"{count:,}") for name, count in self._targets[side].most_common(_TOP_TARGETS)]
-            for side in ("positive", "negative")
-        )
-        for left, right in zip_longest(praised, criticised, fillvalue=("", "")):
-            table.add_row(*map(terminal.inert, (*left, "   " + right[0], right[1])))
-        return table
+def output_named(name: str) -> Output:
+    """The file, or for `-` JSON Lines on standard output."""
+    return _print_record if name == STANDARD_STREAM else Path(name)
 
 
-def _topic_name(opinion: Opinion) -> str | None:
-    return opinion.topic or None
+@contextmanager
+def shown_run(output: Output) -> Iterator[Callbacks]:
+    """Callbacks that show a run. A bar would garble records that go to the same screen."""
+    with terminal.ProgressLine(isinstance(output, Path) or not sys.stdout.isatty()) as line:
+        yield Callbacks(terminal.notify, lambda progress: line.show(*progress), _print_summary)
 
 
-def _target_name(opinion: Opinion) -> str | None:
-    if not opinion.target:
-        return _topic_name(opinion)
-    name = plain_words(opinion.target.text)[:_LONGEST_TARGET]
-    return None if name in _PRONOUNS else name
+def _print_record(review: Review) -> None:
+    sys.stdout.buffer.write(to_line(review))
+    sys.stdout.buffer.flush()
+
+
+def _print_summary(summary: Summary) -> None:
+    split = ", ".join(f"{summary.polarities[name]:,} {name}" for name in POLARITIES)
+    terminal.notify(
+        f"Read {counted(summary.statuses.total(), 'review')}, with "
+        f"{counted(summary.polarities.total(), 'opinion')}: {split}."
+    )
+    for status, reason in _SKIP_REASONS.items():
+        if summary.statuses[status]:
+            terminal.notify(f"Skipped {summary.statuses[status]:,}: {reason}.")
+    if summary.subjects["positive"] or summary.subjects["negative"]:
+        terminal.messages.print("", _top_subjects(summary), "", sep="\n")
+
+
+def _top_subjects(summary: Summary) -> Table:
+    table = Table(box=None, pad_edge=False)
+    for title, polarity in (("Most praised", "positive"), ("   Most criticised", "negative")):
+        table.add_column(title, style=terminal.POLARITY_STYLES[polarity])
+        table.add_column("reviews", justify="right")
+    praised, criticised = (
+        [(name, f"{count:,}") for name, count in summary.subjects[side].most_common(_TOP_SUBJECTS)]
+        for side in ("positive", "negative")
+    )
+    for left, right in zip_longest(praised, criticised, fillvalue=("", "")):
+        table.add_row(*map(terminal.inert, (*left, "   " + right[0], right[1])))
+    return table

@@ -1,9 +1,9 @@
 """Everything that is shown in the terminal. Users' text passes through `inert` first."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import typer
 from rich import progress
@@ -47,25 +47,51 @@ def stopping(how_to_finish: str) -> Iterator[None]:
         raise typer.Exit(_INTERRUPTED) from None
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+class ProgressLine:
+    """A spinner, or a bar with the time left, where standard error is a terminal."""
+
+    def __init__(self, wanted: bool = True) -> None:
+        self._wanted = wanted and messages.is_terminal
+        self._stage: str | None = None
+        self._display: progress.Progress | None = None
+
+    def show(self, stage: str, done: int = 0, total: int | None = None) -> None:
+        if self._wanted and stage != self._stage:
+            self.__exit__()
+            self._stage, self._display = stage, _progress_display(total is not None)
+            self._display.add_task(stage, total=total, completed=done)
+            self._display.start()
+        elif self._display:
+            self._display.update(self._display.task_ids[0], completed=done)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._display:
+            self._display.stop()
 
 
-def with_progress(items: Iterable[Item], total: int, done: int = 0) -> Generator[Item, None, None]:
-    """A bar with the time left, where standard error is a terminal."""
-    columns = (
+def with_progress(items: Iterable[Item], total: int) -> Iterator[Item]:
+    with ProgressLine() as line:
+        for done, item in enumerate(items, 1):
+            line.show("Analysing", done, total)
+            yield item
+
+
+def _progress_display(with_bar: bool) -> progress.Progress:
+    bar = (
         progress.BarColumn(),
         progress.TextColumn("{task.completed:,.0f} of {task.total:,.0f} reviews,"),
         progress.TimeRemainingColumn(),
         progress.TextColumn("left"),
     )
-    with progress.Progress(
-        *columns,
+    spinner = (progress.SpinnerColumn(), progress.TextColumn("{task.description}"))
+    return progress.Progress(
+        *(bar if with_bar else spinner),
         console=messages,
         transient=True,
-        refresh_per_second=2,
+        refresh_per_second=2 if with_bar else 10,
         speed_estimate_period=120,
         redirect_stdout=False,
-        disable=not messages.is_terminal,
-    ) as bar:
-        yield from bar.track(items, total=total, completed=done, update_period=0.5)
+    )

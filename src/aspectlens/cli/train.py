@@ -8,7 +8,7 @@ import typer
 
 from aspectlens.cli import terminal
 from aspectlens.cli.options import VECTORS_HELP, TopicsOption, usable_cores
-from aspectlens.errors import AspectlensError
+from aspectlens.errors import AspectlensError, counted
 from aspectlens.inference.topics.definitions import as_topics
 
 if TYPE_CHECKING:
@@ -81,5 +81,5 @@ def _print_scores(outcome: "Outcome") -> None:
         line = f"{before.name:<19}{before.value:6.1f}{after.value:7.1f}  n={before.count:,}"
         terminal.results.print(line)
     if outcome.held_out < _ROUGH_BELOW:
-        few = terminal.counted(outcome.held_out, "review")
+        few = counted(outcome.held_out, "review")
         terminal.notify(f"Scores on {few} are rough: a change of a few points may be chance.")

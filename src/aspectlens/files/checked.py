@@ -1,10 +1,10 @@
 """Reviews that a person has looked over."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from aspectlens.files.values import as_text
-from aspectlens.records import Review
+from aspectlens.records import Review, review_fields
 
 MARK = "x"
 _NO_MARKS = {"", "0", "0.0", "n", "no", "false", "-", "\u2610"}
@@ -16,7 +16,7 @@ class CheckedReview(Review):
 
 
 def as_checked(review: Review, mark: str = MARK) -> CheckedReview:
-    return CheckedReview(**{f.name: getattr(review, f.name) for f in fields(Review)}, mark=mark)
+    return CheckedReview(**review_fields(review), mark=mark)
 
 
 def mark_of(review: Review) -> str | None:
@@ -24,5 +24,5 @@ def mark_of(review: Review) -> str | None:
 
 
 def is_mark(cell: Any) -> bool:
-    """A tick box that is not ticked is saved as FALSE."""
+    """Whether a cell of `checked` holds a mark. A box that is not ticked is saved as FALSE."""
     return as_text(cell).strip().lower() not in _NO_MARKS

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any, get_args
 
+from aspectlens.files.fields import OPINION_FIELDS, Field
 from aspectlens.files.values import as_text, is_filled
 from aspectlens.records import RECORD_FORMAT, Opinion, Polarity, Review, Span, Status
 from aspectlens.text.search import locate
@@ -21,7 +23,7 @@ def to_line(review: Review) -> bytes:
 
 
 def parse_record(record: dict[str, Any]) -> Review:
-    """A fault in the record is a ValueError."""
+    """The review that a JSON object holds. A fault in it is a ValueError."""
     version = _field(record, "format", int) or RECORD_FORMAT
     if version > RECORD_FORMAT:
         raise ValueError(f"the record has format {version}, which needs a newer aspectlens")
@@ -63,17 +65,26 @@ def parse_confidence(value: object) -> float | None:
     return float(number)
 
 
+# By a field's type, what reads its value as a person or another program may have spelt it.
+PARSERS: dict[Any, Callable[[Any], Any]] = {
+    str: lambda cell: as_text(cell) or None,
+    float: parse_confidence,
+    Polarity: parse_polarity,
+}
+
+
 def _parse_opinion(text: str, opinion: object) -> Opinion:
     if not isinstance(opinion, dict):
         raise ValueError('an opinion must be an object, such as {"target": {"text": "food"}}')
-    return Opinion(
-        _parse_span(text, _field(opinion, "target", dict, str)),
-        _parse_span(text, _field(opinion, "evidence", dict, str)),
-        _field(opinion, "topic", str),
-        parse_polarity(opinion.get("polarity")),
-        parse_confidence(opinion.get("detection_confidence")),
-        parse_confidence(opinion.get("polarity_confidence")),
-    )
+    return Opinion(**{field.name: _parse_value(text, opinion, field) for field in OPINION_FIELDS})
+
+
+def _parse_value(text: str, opinion: dict[str, Any], field: Field) -> Any:
+    if field.type is Span:
+        return _parse_span(text, _field(opinion, field.name, dict, str))
+    if field.type is str:
+        return _field(opinion, field.name, str)
+    return PARSERS[field.type](opinion.get(field.name))
 
 
 def _parse_span(text: str, span: dict[str, Any] | str | None) -> Span | None:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from aspectlens.files.checked import mark_of
-from aspectlens.files.record_json import parse_confidence, parse_polarity, parse_status
+from aspectlens.files.fields import OPINION_FIELDS, SPAN_FIELDS
+from aspectlens.files.record_json import PARSERS, parse_status
 from aspectlens.files.values import as_offset, as_text, is_filled
 from aspectlens.records import Opinion, Review, Span
 from aspectlens.text.search import find_phrase, locate, nearest_pair
@@ -14,20 +15,13 @@ COLUMNS: dict[str, type] = {
     "review_id": str,
     "review_text": str,
     "status": str,
-    "target": str,
-    "evidence": str,
-    "topic": str,
-    "polarity": str,
-    "detection_confidence": float,
-    "polarity_confidence": float,
-    "target_start": int,
-    "target_end": int,
-    "evidence_start": int,
-    "evidence_end": int,
+    **{field.column: field.plain_type for field in OPINION_FIELDS},
+    **{f"{field.column}_{edge}": int for field in SPAN_FIELDS for edge in ("start", "end")},
     "checked": str,
     "model": str,
 }
-OPINION_COLUMNS = ("target", "evidence", "topic", "polarity")
+# What a person may type of an opinion.
+OPINION_COLUMNS = tuple(field.column for field in OPINION_FIELDS if field.type is not float)
 XLSX_CELL_LIMIT = 32_767  # in UTF-16 units, as Excel counts
 
 _PREFIX = "input_"
@@ -47,14 +41,11 @@ def rows(review: Review, meta_names: Iterable[str] = ()) -> Iterator[list[Any]]:
     about_review = [as_cell(review.id), as_cell(review.text), review.status]
     meta = [as_cell(review.meta.get(name)) for name in meta_names]
     for opinion in review.opinions or [Opinion()]:
-        spans = (opinion.target, opinion.evidence)
+        values = (getattr(opinion, field.name) for field in OPINION_FIELDS)
+        spans = (getattr(opinion, field.name) for field in SPAN_FIELDS)
         yield [
             *about_review,
-            *(span and as_cell(span.text) for span in spans),
-            as_cell(opinion.topic),
-            opinion.polarity,
-            opinion.detection_confidence,
-            opinion.polarity_confidence,
+            *(as_cell(value.text if isinstance(value, Span) else value) for value in values),
             *(edge for span in spans for edge in ((span.start, span.end) if span else (None,) * 2)),
             as_cell(mark_of(review)),
             review.model,
@@ -63,7 +54,7 @@ def rows(review: Review, meta_names: Iterable[str] = ()) -> Iterator[list[Any]]:
 
 
 def as_cell(value: Any) -> Any:
-    """No table can hold half a character. Its stand-in has the same length, so offsets hold."""
+    """A value that any table can hold. Half a character gets a stand-in, so offsets hold."""
     if isinstance(value, str | list | dict):
         return _LONE_SURROGATE.sub("\ufffd", as_text(value))
     return value
@@ -83,13 +74,9 @@ def unguard_formula(cell: Any) -> Any:
 def parse_row(cells: dict[str, Any]) -> Review:
     """A row as a review with one opinion or none. A fault in it is a ValueError."""
     text = as_text(cells["review_text"])
-    opinion = Opinion(
-        *nearest_pair(_places(text, cells, "target"), _places(text, cells, "evidence")),
-        as_text(cells.get("topic")) or None,
-        parse_polarity(cells.get("polarity")),
-        parse_confidence(cells.get("detection_confidence")),
-        parse_confidence(cells.get("polarity_confidence")),
-    )
+    spans = nearest_pair(_places(text, cells, "target"), _places(text, cells, "evidence"))
+    labels = (field for field in OPINION_FIELDS if field.type is not Span)
+    opinion = Opinion(*spans, **{f.name: PARSERS[f.type](cells.get(f.column)) for f in labels})
     meta = {
         name.removeprefix(_PREFIX) if _CLASHING.fullmatch(name) else name: value
         for name, value in cells.items()
@@ -106,7 +93,7 @@ def parse_row(cells: dict[str, Any]) -> Review:
 
 
 def _places(text: str, cells: dict[str, Any], name: str) -> Sequence[Span | None]:
-    """People correct a span's words and leave its offsets, so the words decide."""
+    """Where a span may stand. People correct its words and leave its offsets: the words decide."""
     if not is_filled(cells.get(name)):
         return [None]
     words = as_text(cells[name])

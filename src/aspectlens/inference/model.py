@@ -29,16 +29,25 @@ class Model:
 
     subject = "target"
 
-    def __init__(self, folder: ModelFolder) -> None:
-        self.name = folder.name
-        self.digest = folder.digest()
-        self.reads_topics = folder.topics is not None
-        self._graph = Graph(folder.graph, folder.topics.graph if folder.topics else None)
-        self._encoder = PieceEncoder(folder.tokenizer.decode())
-        self._decoder = Decoder(folder.thresholds, folder.temperature)
-        self._topics = folder.topics and TopicVectors(
-            self._graph, self._encoder, folder.topics.settings
-        )
+    def __init__(
+        self,
+        name: str,
+        graph: Graph,
+        encoder: PieceEncoder,
+        decoder: Decoder,
+        topics: TopicVectors | None = None,
+        digest: str = "",
+    ) -> None:
+        self.name, self.digest, self.reads_topics = name, digest, topics is not None
+        self._graph, self._encoder, self._decoder, self._topics = graph, encoder, decoder, topics
+
+    @staticmethod
+    def from_folder(folder: ModelFolder) -> "Model":
+        graph = Graph(folder.graph, folder.topics.graph if folder.topics else None)
+        encoder = PieceEncoder(folder.tokenizer.decode())
+        decoder = Decoder(folder.thresholds, folder.temperature)
+        topics = folder.topics and TopicVectors(graph, encoder, folder.topics.settings)
+        return Model(folder.name, graph, encoder, decoder, topics, folder.digest())
 
     def require_analysis(self, request: Request) -> None:
         """It encodes the topics too, so that the workers do not all set about it."""

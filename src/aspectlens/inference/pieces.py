@@ -28,12 +28,12 @@ class Encoded(NamedTuple):
 class PieceEncoder:
     """Encodes a word at a time, so that every word has pieces of its own."""
 
-    def __init__(self, tokenizer_json: str) -> None:
+    def __init__(self, tokenizer_json: str, unknown: str = "[UNK]") -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._opening, self._closing = self._tokenizer.encode("").ids
-        self._unknown = self._tokenizer.get_vocab()["[UNK]"]
+        self._unknown = self._tokenizer.get_vocab()[unknown]
         self._cached_pieces = lru_cache(maxsize=20_000)(self._tokenize)
 
     def pieces(self, word: str) -> list[int]:

@@ -12,20 +12,16 @@ from aspectlens.files.checked import mark_of
 from aspectlens.files.reading.source import STANDARD_STREAM
 from aspectlens.files.record_json import to_line
 from aspectlens.files.writing import RECORDS_SUFFIX, SUFFIXES, write_table
-from aspectlens.files.writing.destination import replacing
+from aspectlens.files.writing.destination import writing
 from aspectlens.labels.formats import label_studio, pyabsa, semeval, tuples
-from aspectlens.records import Opinion, Review
+from aspectlens.records import Opinion, Review, plain_review
 
 
 class _Format(NamedTuple):
-    """`held` gives what would be read back of a review. The table has no `lines`."""
+    """A format to write. `held` gives what would be read back; the table has no `lines`."""
 
     held: Callable[[Review], Review | None]
     lines: Callable[[Iterable[Review]], Iterator[str]] | None = None
-
-
-def _as_record(review: Review) -> Review:
-    return Review(review.text, review.opinions, review.id, review.status, review.meta, review.model)
 
 
 def _record_lines(reviews: Iterable[Review]) -> Iterator[str]:
@@ -33,7 +29,7 @@ def _record_lines(reviews: Iterable[Review]) -> Iterator[str]:
 
 
 FORMATS = {
-    "records": _Format(_as_record, _record_lines),
+    "records": _Format(plain_review, _record_lines),
     "table": _Format(lambda review: review),
     "semeval14": _Format(semeval.held_in_2014, semeval.lines_of_2014),
     "semeval16": _Format(semeval.held_in_2016, semeval.lines_of_2016),
@@ -81,7 +77,7 @@ def format_named(given: str | None, output: Path) -> str:
 
 
 def convert(reviews: Iterable[Review], name: str, output: Path, notify: Notify) -> None:
-    """`reviews` is gone through more than once, so a fault in them is found before any writing."""
+    """Writes the reviews in the named format. A first pass finds any fault before the writing."""
     if name == _EITHER_SEMEVAL:
         opinions = (opinion for review in reviews for opinion in review.opinions)
         name = "semeval16" if any(o.target and o.topic for o in opinions) else "semeval14"
@@ -99,7 +95,7 @@ def convert(reviews: Iterable[Review], name: str, output: Path, notify: Notify) 
     if not written:
         raise AspectlensError(f"{name} can hold none of these reviews. Choose another format.")
     if lines is None:
-        with replacing(output) as path:
+        with writing(output) as path:
             write_table(reviews, path, notify)
     else:
         _write((f"{line}\n".encode() for line in lines(filter(None, map(held, reviews)))), output)
@@ -113,7 +109,7 @@ def _write(lines: Iterable[bytes], output: Path) -> None:
     if str(output) == STANDARD_STREAM:
         sys.stdout.buffer.writelines(lines)
     else:
-        with replacing(output) as path, path.open("wb") as file:
+        with writing(output) as path, path.open("wb") as file:
             file.writelines(lines)
 
 

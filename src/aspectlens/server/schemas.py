@@ -2,10 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, create_model
 
+from aspectlens import records
+from aspectlens.files.fields import OPINION_FIELDS
 from aspectlens.inference.topics.definitions import MAX_TOPICS, PRESETS
-from aspectlens.records import Polarity, Status
+from aspectlens.records import Status
 
 MAX_REVIEWS = 1_000
 
@@ -44,13 +46,11 @@ class Span(_Strict):
     end: int | None = None
 
 
-class Opinion(_Strict):
-    target: Span | str | None = None
-    evidence: Span | str | None = None
-    topic: str | None = None
-    polarity: Polarity | None = None
-    detection_confidence: Share | None = None
-    polarity_confidence: Share | None = None
+_TYPES: dict[Any, Any] = {records.Span: Span | str, float: Share}
+_FIELDS: dict[str, Any] = {
+    f.name: (_TYPES.get(f.type, f.type) | None, None) for f in OPINION_FIELDS
+}
+Opinion = create_model("Opinion", __base__=_Strict, **_FIELDS)
 
 
 class Record(_Strict):
@@ -60,7 +60,7 @@ class Record(_Strict):
     text: str | None
     status: Status | None = None
     meta: dict[str, JsonValue] | None = None
-    opinions: list[Opinion] | None = None
+    opinions: list[Opinion] | None = None  # type: ignore[valid-type]
 
 
 class ClassifyBody(_Strict, extra="forbid"):

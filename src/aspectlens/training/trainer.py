@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from aspectlens.errors import Notify
+from aspectlens.files.writing.atomic import replacing
 from aspectlens.training.batches import EncodedExample, to_batch
 from aspectlens.training.loss import head_losses
 from aspectlens.training.network import OnePassNetwork
@@ -113,10 +114,9 @@ def rates_by_depth(network: OnePassNetwork, schedule: Schedule) -> list[dict[str
 
 
 def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:
-    unfinished = path.with_suffix(".partial")
     state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
-    torch.save(state, unfinished)
-    unfinished.replace(path)
+    with replacing(path) as unfinished:
+        torch.save(state, unfinished)
 
 
 def _restore(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> int:

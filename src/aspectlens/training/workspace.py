@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock, Timeout
 
 from aspectlens.errors import AspectlensError
+from aspectlens.files.writing.atomic import replacing
+from aspectlens.files.writing.work_folder import open_work_folder, require_same_job, scratch_in
 from aspectlens.inference.manifest import BUNDLED, GRAPH, MANIFEST
 
-_CHECKPOINT, _UNFINISHED, _LOCK, _STAGED = "checkpoint.pt", "unfinished.pt", "lock", "model"
-_STAGES = "stages"
+_CHECKPOINT, _STAGED, _STAGES = "checkpoint.pt", "model", "stages"
 
 
 class Workspace:
-    """`identity` names everything that a continued run must share with the stopped one."""
+    """A training run's saved state. A resumed run must share `identity` with the stopped one."""
 
     def __init__(self, output: Path, folder: Path, identity: dict[str, Any]) -> None:
         self._output, self._folder, self._identity = output, folder, identity
@@ -30,17 +30,16 @@ class Workspace:
         fix = "Leave out --resume to start afresh."
         try:
             saved = torch.load(path, weights_only=True)
-            changed = [k for k, v in self._identity.items() if saved["identity"].get(k) != v]
+            identity = dict(saved["identity"])
         except Exception as error:  # PyTorch has no narrower type for a damaged file
             raise AspectlensError(f"{path} is damaged. {fix}") from error
-        if changed:
-            raise AspectlensError(f"The stopped run had another {' and '.join(changed)}. {fix}")
+        require_same_job(identity, self._identity, self._output)
         return dict(saved["state"])
 
     def save(self, state: dict[str, Any]) -> None:
-        with (self._folder / _UNFINISHED).open("wb") as file:
+        checkpoint, scratch = self._folder / _CHECKPOINT, scratch_in(self._folder)
+        with replacing(checkpoint, scratch) as path, path.open("wb") as file:
             torch.save({"identity": self._identity, "state": state}, file)
-        (self._folder / _UNFINISHED).replace(self._folder / _CHECKPOINT)
 
     def stages(self, resume: bool) -> Path:
         """A folder for a run whose stages keep their own checkpoints."""
@@ -76,14 +75,5 @@ def check_model_output(output: Path) -> None:
 
 @contextmanager
 def open_workspace(output: Path, identity: dict[str, Any]) -> Iterator[Workspace]:
-    output = output.resolve()
-    folder = output.with_name(f"{output.name}.partial")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / _LOCK, blocking=False):
-            yield Workspace(output, folder, identity)
-    except Timeout as error:
-        raise AspectlensError(f"Another run is writing {output}. Wait for it to end.") from error
-    (folder / _LOCK).unlink(missing_ok=True)
-    if not any(folder.iterdir()):
-        folder.rmdir()
+    with open_work_folder(output) as folder:
+        yield Workspace(output.resolve(), folder, identity)

@@ -13,7 +13,7 @@ _ABOUT_THE_REVIEW = ("review_id", "review_text", "status", "model")
 
 @dataclass(frozen=True)
 class AddedRows:
-    """`theirs` maps the table's columns to the file's spelling of them."""
+    """Finds and completes added rows. `theirs` maps our columns to the file's spelling of them."""
 
     theirs: dict[str, str]
 
@@ -21,7 +21,7 @@ class AddedRows:
         return row.cells.get(self.theirs.get(column, ""))
 
     def is_added(self, row: Row) -> bool:
-        """Every row that we write has a status."""
+        """Whether a person typed the row: every row that we write has a status."""
         return (
             "status" in self.theirs
             and not is_filled(self.cell(row, "status"))
@@ -29,7 +29,7 @@ class AddedRows:
         )
 
     def completed(self, rows: Rows) -> Rows:
-        """From the review with the same id and text, as far as typed, or else the row above."""
+        """The rows, each added one filled in from its review by id or text, or the row above."""
         wanted = {self._key(row) for row in rows() if self.is_added(row)}
         written = (row for row in rows() if not self.is_added(row))
         models: dict[tuple[str, str], Row] = {}

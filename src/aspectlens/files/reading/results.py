@@ -33,7 +33,7 @@ class _Records:
 
 
 class Table:
-    """`ours` maps the file's spelling of the table's columns to ours."""
+    """A saved table's reviews. `ours` maps the file's spelling of its columns to ours."""
 
     def __init__(self, rows: Rows, ours: dict[str, str], source: Source) -> None:
         self._rows, self._ours, self._source = rows, ours, source
@@ -50,7 +50,7 @@ class Table:
         return numbered(chain.from_iterable(joined))
 
     def checked(self) -> list[Review]:
-        """The other rows are not parsed, so what a spreadsheet did to them is no matter."""
+        """The checked reviews. No other row is parsed, so its faults are no matter."""
         if not self._marks:
             return []
         rows = [row for row in self._rows() if self._key(row) in self._marks]
@@ -69,7 +69,7 @@ class Table:
         return has_added_rows
 
     def _in_stretches(self) -> Iterator[tuple[int, Review]]:
-        """A stretch ends where none of its ids is still to come: late, if the table was sorted."""
+        """Each row with its stretch, which ends where none of its ids is still to come."""
         first, last = 0, -1
         rows = parsed(((row.place, row) for row in self._rows()), self._parse, self._source)
         for number, (name, review) in enumerate(rows):
@@ -98,7 +98,7 @@ class Table:
 
 
 def open_results(source: Source, notify: Notify) -> Iterable[Review]:
-    """Streamed, and can be iterated more than once."""
+    """The reviews in a file of results, streamed. They can be iterated more than once."""
     rows = read_rows(source, ReadOptions(notify))
     names = column_names(first_rows(rows, source))
     ours = _our_names(names)
@@ -114,7 +114,7 @@ def open_results(source: Source, notify: Notify) -> Iterable[Review]:
 
 
 def whole_reviews(results: Iterable[Review]) -> Iterator[Review]:
-    """A table with no ids gives each row as a review. Unlike copies, they differ in opinion."""
+    """The results, with the rows of a table without ids joined where only opinions differ."""
     if not isinstance(results, Table) or results.has_ids:
         yield from results
         return

@@ -11,7 +11,7 @@ SUFFIXES = (".csv", ".xlsx", ".parquet", RECORDS_SUFFIX)
 
 
 def write_table(reviews: Iterable[Review], path: Path, notify: Notify) -> None:
-    """Each writer is imported on need, to keep the command's start short."""
+    """Writes the table in the format of the path's ending, whose writer is imported on need."""
     meta_names = list(dict.fromkeys(name for review in reviews for name in review.meta))
     if path.suffix == ".xlsx":
         from aspectlens.files.writing.workbook import write_workbook

@@ -1,15 +1,14 @@
 """Where an output goes: checked before the work, and replaced only by a whole file."""
 
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from aspectlens.errors import AspectlensError
 from aspectlens.files.reading.source import Source
 from aspectlens.files.writing import SUFFIXES
+from aspectlens.files.writing.atomic import replacing
 
 
 def check_output(
@@ -34,21 +33,16 @@ def check_output(
 
 
 def replace_file(output: Path, content: bytes) -> None:
-    with replacing(output) as path:
+    with writing(output) as path:
         path.write_bytes(content)
 
 
 @contextmanager
-def replacing(output: Path) -> Iterator[Path]:
-    """Gives a file to write, with the output's ending in lower case, which then takes its place."""
-    target = output.resolve()
+def writing(output: Path) -> Iterator[Path]:
+    """`replacing`, for an output that the user named: a failure becomes a message about it."""
     try:
-        with TemporaryDirectory(suffix=".partial", dir=target.parent) as folder:
-            finished = Path(folder, "output" + output.suffix.lower())
+        with replacing(output) as finished:
             yield finished
-            if target.exists():
-                shutil.copymode(target, finished)
-            finished.replace(target)
     except OSError as error:
         raise AspectlensError(
             f"Cannot write {output}: {error.strerror or error}. "

@@ -5,28 +5,31 @@ was stopped at any moment can go on from there.
 """
 
 import json
-import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from aspectlens.errors import AspectlensError, Notify
+from aspectlens.errors import Notify
 from aspectlens.files.record_json import parse_record, to_line
 from aspectlens.files.writing import RECORDS_SUFFIX, write_table
+from aspectlens.files.writing.atomic import put_in_place, replacing
+from aspectlens.files.writing.work_folder import (
+    Identity,
+    open_work_folder,
+    require_same_job,
+    scratch_in,
+)
 from aspectlens.records import Review
 
-_JOB, _RECORDS, _LOCK, _STAGING = "job.json", "records.jsonl", "lock", "staging"
+_JOB, _RECORDS = "job.json", "records.jsonl"
 
 
 class Journal:
-    """Iterating gives the reviews that were saved so far."""
+    """The results that a run has saved so far. Iterating gives them."""
 
-    def __init__(self, folder: Path, output: Path, suffix: str, count: int) -> None:
-        self._folder, self._output, self._suffix = folder, output, suffix
+    def __init__(self, folder: Path, output: Path, count: int) -> None:
+        self._folder, self._output = folder, output
         self._file = (folder / _RECORDS).open("ab", buffering=0)
         self.count = count
 
@@ -43,57 +46,38 @@ class Journal:
 
     def finish(self, notify: Notify) -> None:
         self.close()
-        finished = self._folder / _RECORDS
-        if self._suffix != RECORDS_SUFFIX:
-            finished = self._folder / _STAGING / f"table{self._suffix}"
-            finished.parent.mkdir(exist_ok=True)
-            write_table(self, finished, notify)
-        with finished.open("ab") as file:
-            os.fsync(file.fileno())
-        if self._output.exists():
-            shutil.copymode(self._output, finished)
-        finished.replace(self._output)
-        self.count = 0
+        if self._output.suffix.lower() == RECORDS_SUFFIX:
+            put_in_place(self._folder / _RECORDS, self._output)
+        else:
+            with replacing(self._output, scratch_in(self._folder)) as path:
+                write_table(self, path, notify)
+        (self._folder / _RECORDS).unlink(missing_ok=True)
 
     def close(self) -> None:
         self._file.close()
 
 
 @contextmanager
-def open_journal(
-    output: Path, job: dict[str, Any], resume: bool, notify: Notify
-) -> Iterator[Journal]:
-    """`job` names everything that the results depend on."""
-    target = output.resolve()
-    folder = target.with_name(target.name + ".partial")
-    folder.mkdir(exist_ok=True)
-    if target.exists():
-        # Unfinished results are no more public than the file that they will replace.
-        folder.chmod(0o700)
-    lock = FileLock(folder / _LOCK)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout as error:
-        message = f"Another run is writing {output}. Wait for it, or give this one another name."
-        raise AspectlensError(message) from error
-    journal = None
-    try:
-        count = _continued(folder, job, output) if resume else 0
-        if not count:
-            if _saved_job(folder) and (folder / _RECORDS).exists() and not resume:
-                notify("Starting afresh. To continue a stopped run instead, give --resume.")
-            (folder / _RECORDS).write_bytes(b"")
-            (folder / _JOB).write_text(json.dumps(job))
-        journal = Journal(folder, target, output.suffix.lower(), count)
-        yield journal
-    finally:
-        if journal:
-            journal.close()
-        shutil.rmtree(folder / _STAGING, ignore_errors=True)
-        lock.release()
+def open_journal(output: Path, job: Identity, resume: bool, notify: Notify) -> Iterator[Journal]:
+    """The output's journal: empty, or with `resume` holding what the same job saved before."""
+    with open_work_folder(output) as folder:
+        if output.exists():
+            # Unfinished results are no more public than the file that they will replace.
+            folder.chmod(0o700)
         records = folder / _RECORDS
-        if (journal and not journal.count) or not records.exists() or not records.stat().st_size:
-            _remove(folder)
+        try:
+            count = _continued(folder, job, output) if resume else 0
+            if not count:
+                if _saved_job(folder) and records.exists() and not resume:
+                    notify("Starting afresh. To continue a stopped run instead, give --resume.")
+                records.write_bytes(b"")
+                (folder / _JOB).write_text(json.dumps(job))
+            with closing(Journal(folder, output, count)) as journal:
+                yield journal
+        finally:
+            if not records.exists() or not records.stat().st_size:
+                records.unlink(missing_ok=True)
+                (folder / _JOB).unlink(missing_ok=True)
 
 
 def _saved_job(folder: Path) -> Any:
@@ -102,16 +86,12 @@ def _saved_job(folder: Path) -> Any:
     return None
 
 
-def _continued(folder: Path, job: dict[str, Any], output: Path) -> int:
+def _continued(folder: Path, job: Identity, output: Path) -> int:
     """The number of whole records, after dropping whatever the stop left half written."""
     saved = _saved_job(folder)
     if not isinstance(saved, dict) or not (folder / _RECORDS).exists():
         return 0
-    if changed := [name for name in job if json.dumps(saved.get(name)) != json.dumps(job[name])]:
-        raise AspectlensError(
-            f"Cannot resume {output}: the stopped run had another {' and '.join(changed)}. "
-            "Repeat its command exactly, or leave out --resume to start afresh."
-        )
+    require_same_job(saved, job, output)
     count = size = 0
     with (folder / _RECORDS).open("r+b") as file:
         for line in file:
@@ -128,10 +108,3 @@ def _is_whole(line: bytes) -> bool:
     except (ValueError, AttributeError):
         return False
     return line.endswith(b"\n")
-
-
-def _remove(folder: Path) -> None:
-    with suppress(OSError):  # the user may have put something of their own there
-        for name in (_JOB, _RECORDS, _LOCK):
-            (folder / name).unlink(missing_ok=True)
-        folder.rmdir()

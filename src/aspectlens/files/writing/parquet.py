@@ -47,7 +47,7 @@ def write_parquet(reviews: Iterable[Review], meta_names: list[str], path: Path) 
 
 
 class _Sink(io.BufferedWriter):
-    """Holds back a full disk or Ctrl-C, on which the library would print a panic."""
+    """A file that holds back a full disk or Ctrl-C, on which the library would print a panic."""
 
     failure: BaseException | None = None
 
@@ -73,7 +73,7 @@ class _Sink(io.BufferedWriter):
 
 
 def _meta_types(reviews: Iterable[Review]) -> dict[str, type]:
-    """A column of mixed kinds, or of numbers too large to keep exact, becomes text."""
+    """The input columns' types. Mixed kinds, or numbers too large to keep exact, become text."""
     seen: defaultdict[str, set[type]] = defaultdict(set)
     beyond_floats = set()
     for review in reviews:

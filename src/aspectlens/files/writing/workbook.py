@@ -67,7 +67,7 @@ def _new_sheet(workbook: Any, name: str, header: list[str]) -> Any:
 
 
 def write_whole(sheet: Any, row: int, column: int, cell: Any) -> bool:
-    """Text is typed as text, so it never runs as a formula. False if it had to be cut."""
+    """Writes a cell, with text typed as text so that it never runs. False if it had to be cut."""
     if cell is None or cell == "":
         return True
     if isinstance(cell, bool):

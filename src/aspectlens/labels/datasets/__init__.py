@@ -11,6 +11,7 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 from aspectlens.errors import AspectlensError
+from aspectlens.files.writing.atomic import replacing
 
 MIRROR_VARIABLE = "ASPECTLENS_DATASETS_MIRROR"
 _ORIGIN = "https://raw.githubusercontent.com"
@@ -69,12 +70,8 @@ def download(public_set: PublicSet, data: Path) -> Path:
             )
     folder.mkdir(parents=True, exist_ok=True)
     for path, content in contents.items():
-        unfinished = path.with_name(f"{path.name}.partial")
-        try:
+        with replacing(path) as unfinished:
             unfinished.write_bytes(content)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
     return folder
 
 

@@ -63,7 +63,7 @@ def fine_tune(order: Order, output: Path, resume: bool, workers: int, notify: No
         def course(stage: str) -> Course:
             return Course(stages / f"{stage}.pt", order.seed, lambda s: notify(f"{stage}: {s}"))
 
-        model, tuned = Model(start), replace(start, name=output.resolve().name)
+        model, tuned = Model.from_folder(start), replace(start, name=output.resolve().name)
         before = scores_of(model)
         if coverage:
             graph = learn_opinions(start.graph, model, labels.train, coverage, course("opinions"))
@@ -71,7 +71,7 @@ def fine_tune(order: Order, output: Path, resume: bool, workers: int, notify: No
         if tuned.topics and topics_in(labels.train):
             head = learn_topics(tuned, tuned.topics, labels.train, labels.topics, course("topics"))
             tuned = replace(tuned, topics=head)
-        after = scores_of(Model(tuned))
+        after = scores_of(Model.from_folder(tuned))
         own_data = {"name": Path(order.train).name, "sha256": labels.digests[0]}
         description = {
             "from": {"name": start.name, "digest": start.digest()},

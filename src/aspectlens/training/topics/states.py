@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from transformers import BertModel
 
+from aspectlens.files.writing.atomic import replacing
 from aspectlens.inference import heads
 from aspectlens.inference.graph import open_session, unpadded_batches
 from aspectlens.inference.pieces import Ids
@@ -42,8 +43,9 @@ class States:
                 for batch, both in zip(some, ours, strict=True)
             ]
             path = self._folder / f"{len(self._known)}.pt"
-            torch.save(saved, path.with_suffix(".partial"))
-            self._load(path.with_suffix(".partial").replace(path))
+            with replacing(path) as unfinished:
+                torch.save(saved, unfinished)
+            self._load(path)
 
     def padded(self, inputs: list[Ids]) -> tuple[Tensor, Tensor]:
         """States by input, piece and encoder, and the mask of the pieces that are there."""

@@ -1,22 +1,21 @@
-"""Runs reviews through the model and into an output, with progress and a summary."""
+"""Reviews through the model and into an output."""
 
 import errno
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from aspectlens.cli import terminal
-from aspectlens.cli.summary import Summary
-from aspectlens.errors import AspectlensError
-from aspectlens.files.reading.source import STANDARD_STREAM
-from aspectlens.files.record_json import to_line
+from aspectlens.errors import AspectlensError, counted
 from aspectlens.files.writing.journal import open_journal
+from aspectlens.files.writing.work_folder import Identity
 from aspectlens.inference.workers import in_chunks
+from aspectlens.pipeline.callbacks import SILENT, Callbacks, Progress
+from aspectlens.pipeline.summary import Summary
 from aspectlens.records import Review
+
+# A file, or a function that takes each result as it comes.
+Output = Path | Callable[[Review], None]
 
 
 class WorkerError(AspectlensError):
@@ -25,30 +24,40 @@ class WorkerError(AspectlensError):
 
 @dataclass
 class Job:
-    """`reviews` is gone through twice. `identity` is given where a stopped run can be resumed."""
+    """A model's `work` on `reviews`, which are gone through twice.
+
+    A job with an `identity` can be resumed after a stop.
+    """
 
     reviews: Iterable[Review]
     work: Callable[[list[Review]], list[Review]]
     workers: int
-    identity: dict[str, Any] = field(default_factory=dict)
+    callbacks: Callbacks = SILENT
+    identity: Identity = field(default_factory=dict)
     summary: Summary = field(default_factory=Summary)
     on_result: Callable[[Review], None] = lambda _: None
 
-    def run(self, output: str, resume: bool = False) -> None:
+    def run(self, output: Output, resume: bool = False) -> None:
         # Counting first also finds a fault late in the file before hours are spent on it.
+        self.callbacks.progress(Progress("Reading the reviews"))
         total = sum(1 for _ in self.reviews)
-        if output == STANDARD_STREAM:
-            self._into_standard_output(total)
+        if isinstance(output, Path):
+            self._into_file(output, total, resume)
         else:
-            self._into_file(Path(output), total, resume)
-        self.summary.print()
-        if output != STANDARD_STREAM:
-            terminal.notify(f"Wrote {output}")
+            self._analyse(output, 0, total)
+        self.callbacks.summary(self.summary)
+        if isinstance(output, Path):
+            self.callbacks.notify(f"Wrote {output}")
+
+    def _analyse(self, keep: Callable[[Review], None], done: int, total: int) -> None:
+        self.callbacks.progress(Progress("Analysing", done, total))
+        for number, review in enumerate(self._results(done), done + 1):
+            self._note(review)
+            keep(review)
+            self.callbacks.progress(Progress("Analysing", number, total))
 
     def _results(self, done: int) -> Iterator[Review]:
-        for review in in_chunks(self._work, islice(self.reviews, done, None), self.workers):
-            self._note(review)
-            yield review
+        return in_chunks(self._work, islice(self.reviews, done, None), self.workers)
 
     def _work(self, chunk: list[Review]) -> list[Review]:
         try:
@@ -65,28 +74,21 @@ class Job:
         self.summary.add(review)
         self.on_result(review)
 
-    def _into_standard_output(self, total: int) -> None:
-        results = self._results(0)
-        for review in results if sys.stdout.isatty() else terminal.with_progress(results, total):
-            sys.stdout.buffer.write(to_line(review))
-            sys.stdout.buffer.flush()
-
     def _into_file(self, output: Path, total: int, resume: bool) -> None:
+        notify = self.callbacks.notify
         again = "run the same command" + (" with --resume" if self.identity else " again")
         try:
-            with (
-                terminal.stopping(again),
-                open_journal(output, self.identity, resume, terminal.notify) as journal,
-            ):
+            with open_journal(output, self.identity, resume, notify) as journal:
                 if done := journal.count:
-                    terminal.notify(f"Resuming after {terminal.counted(done, 'review')}.")
+                    notify(f"Resuming after {counted(done, 'review')}.")
                     for review in journal:
                         self._note(review)
-                with closing(terminal.with_progress(self._results(done), total, done)) as results:
-                    for review in results:
-                        journal.add(review)
-                with terminal.messages.status("Writing the output"):
-                    journal.finish(terminal.notify)
+                self._analyse(journal.add, done, total)
+                self.callbacks.progress(Progress("Writing the output"))
+                journal.finish(notify)
+        except KeyboardInterrupt:
+            notify(f"Stopped. To finish, {again}.")
+            raise
         except WorkerError as error:
             raise AspectlensError(f"{error} Once the cause is gone, {again}.") from error
         except OSError as error:

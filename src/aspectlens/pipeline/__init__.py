@@ -1,0 +1,1 @@
+"""A run, from files to saved results and a report. It prints nothing: see `Callbacks`."""
