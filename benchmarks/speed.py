@@ -16,9 +16,9 @@ import torch
 
 import aspectlens
 from aspectlens import Opinion, Review, Span
-from aspectlens.inference.folder import TOKENIZER
+from aspectlens.inference.folder import TOKENIZER, read_folder
 from aspectlens.inference.graph import Graph
-from aspectlens.inference.manifest import BUNDLED, GRAPH
+from aspectlens.inference.manifest import BUNDLED
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.windows import windows
 from aspectlens.labels.formats import read_labelled
@@ -68,7 +68,7 @@ class Benchmark:
 
     def encoder(self) -> None:
         """The peer is given every sentence at once, as word pieces, so its batches are full."""
-        graph = Graph((BUNDLED / GRAPH).read_bytes())
+        graph = Graph(read_folder(BUNDLED))
         encoder = PieceEncoder((BUNDLED / TOKENIZER).read_text("utf-8"))
         sentences = [words for text in self.sentences for words in split_sentences(text)]
         inputs = [window.encoded.ids for words in sentences for window in windows(words, encoder)]

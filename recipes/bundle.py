@@ -71,7 +71,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     folder = exported(arguments.distilled)
-    sets = dev_sets(arguments.data, Model.from_folder(folder))
+    sets = dev_sets(arguments.data, Model(folder))
     folder = replace(
         folder, thresholds=choose_thresholds(sets), temperature=choose_temperature(sets)
     )
@@ -83,7 +83,7 @@ def main() -> None:
             {"name": source.pattern, "credit": source.credit, "terms": source.terms}
             for source in [*PUBLIC_SOURCES, OWN_SOURCE, *taught, *TOPIC_SOURCES]
         ],
-        "scores": scores_on_test_files(arguments.data, Model.from_folder(folder), TEST_FILES),
+        "scores": scores_on_test_files(arguments.data, Model(folder), TEST_FILES),
     }
     write_folder(arguments.output, folder, description)
 

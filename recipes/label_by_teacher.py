@@ -34,7 +34,7 @@ _AT_ONCE = 4_000
 
 
 def least_sure(texts: list[str], count: int) -> list[str]:
-    model = Model.from_folder(
+    model = Model(
         ModelFolder("first", FIRST_GRAPH.read_bytes(), tokenizer_json().encode())
     )
 

@@ -38,18 +38,18 @@ class Source:
 # fmt: off
 PUBLIC_SOURCES = [
     Source("semeval14-*", 2, Supervision(mentions=True), "Pontiki et al. 2014"),
-    Source("mams-terms", 1.3, Supervision(mentions=True, dialect=1), "Jiang et al. 2019",
+    Source("mams-terms", 1.3, Supervision(mentions=True, style=1), "Jiang et al. 2019",
            "Apache-2.0"),
     Source("semeval16-restaurant", 1, Supervision(judged=True), "Pontiki et al. 2016"),
     Source("semeval16-laptop", 0.3, Supervision(), "Pontiki et al. 2016"),
-    Source("aste-*14", 1, Supervision(judged=True, evidence=True, dialect=ASTE_DIALECT),
+    Source("aste-*14", 1, Supervision(judged=True, evidence=True, style=ASTE_DIALECT),
            "Xu et al. 2020"),
     Source("asqp-restaurant16", 1, _TRIPLETS, "Zhang et al. 2021"),
     Source("dmaste-*", 1, _TRIPLETS, "Xu et al. 2023", "MIT"),
-    Source("memd-*", 0.8, Supervision(judged=True, evidence=True, dialect=3), "Cai et al. 2023"),
-    Source("oats-*", 0.25, Supervision(judged=True, evidence=True, dialect=4),
+    Source("memd-*", 0.8, Supervision(judged=True, evidence=True, style=3), "Cai et al. 2023"),
+    Source("oats-*", 0.25, Supervision(judged=True, evidence=True, style=4),
            "Chebolu et al. 2024"),
-    Source("phone", 0.15, Supervision(judged=True, evidence=True, dialect=5), "Zhou et al. 2023"),
+    Source("phone", 0.15, Supervision(judged=True, evidence=True, style=5), "Zhou et al. 2023"),
 ]
 OWN_SOURCE = Source(
     "model-labelled", 1.5, Supervision(judged=True, mentions=True, evidence=True),

@@ -88,14 +88,14 @@ def topic_and_polarity(opinion: Opinion) -> Hashable:
 
 def tuned(data: Path, folder: ModelFolder) -> ModelFolder:
     folder = _with(folder, **_SHARING)
-    folder = _with(folder, threshold=_threshold(data, Model.from_folder(folder)))
+    folder = _with(folder, threshold=_threshold(data, Model(folder)))
     for name, values, trials, unit in (
         ("described_length", _LENGTHS, scheme_trials(described=True), topic_of),
         ("example_weight", _WEIGHTS, scheme_trials(True, exemplified=True), topic_of),
         ("exemplified_length", _LENGTHS, scheme_trials(True, exemplified=True), topic_of),
         ("neutral_bias", _NEUTRAL_BIASES, scheme_trials(), topic_and_polarity),
     ):
-        models = (Model.from_folder(_with(folder, **{name: value})) for value in values)
+        models = (Model(_with(folder, **{name: value})) for value in values)
         scores = [f1(trials, analysed(model, trials), unit) for model in models]
         folder = _with(folder, **{name: _best(name, values, scores)})
     return folder

@@ -50,6 +50,7 @@ def test_mentions_include_what_is_not_judged(analyzer):
 
 
 def test_the_bundled_model_gives_its_reference_predictions(analyzer, fixtures):
+    """They show that results are stable, not that they are right: they hold known errors."""
     for line in (fixtures / "reference-predictions.jsonl").read_text("utf-8").splitlines():
         reference = json.loads(line)
         found = analyzer.analyze(reference["text"]).to_dict()["opinions"]

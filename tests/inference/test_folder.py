@@ -20,7 +20,28 @@ def edit_manifest(folder, **changes):
 def test_a_model_folder_of_format_1_still_runs(folder):
     review = aspectlens.load(folder).classify("good food", targets=["food"])
     assert review.model == "tiny-random"
-    assert review.opinions[0].polarity_confidence > 1 / 3
+    [opinion] = review.opinions
+    assert opinion.polarity == "negative"
+    assert opinion.polarity_confidence == pytest.approx(0.576, abs=0.01)
+
+
+def test_the_manifest_gives_the_order_of_the_labels(folder):
+    edit_manifest(folder, labels=["negative", "neutral", "positive"])
+    [opinion] = aspectlens.load(folder).classify("good food", targets=["food"]).opinions
+    assert opinion.polarity == "positive"
+
+
+def test_the_manifest_gives_the_language(folder):
+    text = "La comida estaba muy fría y sosa."
+    assert aspectlens.load(folder).analyze(text).status == "other_language"
+    edit_manifest(folder, language="es")
+    assert aspectlens.load(folder).analyze(text).status == "ok"
+
+
+def test_the_manifest_gives_the_capabilities(folder):
+    edit_manifest(folder, capabilities=["classify"])
+    with pytest.raises(AspectlensError, match="'analyze' among its capabilities"):
+        aspectlens.load(folder).analyze("good food")
 
 
 @pytest.mark.parametrize(
@@ -29,6 +50,8 @@ def test_a_model_folder_of_format_1_still_runs(folder):
         (lambda folder: edit_manifest(folder, format=2), "newer.*Upgrade"),
         (lambda folder: edit_manifest(folder, architecture="other"), "cannot run"),
         (lambda folder: edit_manifest(folder, files={}), "lacks the field"),
+        (lambda folder: edit_manifest(folder, labels=["up", "down"]), "its labels must be"),
+        (lambda folder: edit_manifest(folder, heads={"judged": 16}), "lacks the head mention"),
         (lambda folder: edit_manifest(folder, temperature=0), "not a valid manifest"),
         (lambda folder: (folder / "model.onnx").write_bytes(b"cut"), "model.onnx.*hash"),
         (lambda folder: (folder / "tokenizer.json").unlink(), "tokenizer.json cannot be read"),

@@ -11,6 +11,11 @@ from aspectlens import AspectlensError
 TOPICS = ["battery", "price", "delivery", "sound", "customer service"]
 
 
+def known_failure(*values):
+    reason = "the bundled model gets this wrong"
+    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=True))
+
+
 def verdicts(review):
     return {(opinion.topic, opinion.polarity) for opinion in review.opinions if opinion.topic}
 
@@ -19,6 +24,7 @@ def verdicts(review):
     ("text", "expected"),
     [
         ("It needs charging twice a day.", {("battery", "negative")}),
+        known_failure("It dies after an hour.", {("battery", "negative")}),
         (
             "Came a week late, but the bass is superb.",
             {("delivery", "negative"), ("sound", "positive")},
@@ -32,31 +38,48 @@ def test_each_topic_that_is_spoken_of_gets_its_own_polarity(analyzer, text, expe
     assert verdicts(analyzer.analyze(text, topics=TOPICS)) == expected
 
 
-def test_entity_and_attribute_names_tell_two_opinions_of_one_target_apart(analyzer):
-    topics = ["FOOD#PRICES", "FOOD#QUALITY", "SERVICE#GENERAL"]
-    review = analyzer.analyze("The food is expensive but delicious.", topics=topics)
+@pytest.mark.parametrize(
+    "text",
+    ["The food is expensive but delicious.", known_failure("The food is not cheap but delicious.")],
+)
+def test_entity_and_attribute_names_tell_two_opinions_of_one_target_apart(analyzer, text):
+    review = analyzer.analyze(text, topics=["FOOD#PRICES", "FOOD#QUALITY", "SERVICE#GENERAL"])
     assert verdicts(review) == {("FOOD#PRICES", "negative"), ("FOOD#QUALITY", "positive")}
 
 
-def test_an_opinion_that_fits_two_topics_appears_for_each(analyzer):
-    review = analyzer.analyze("The wine is overpriced.", topics=["drinks", "price", "parking"])
-    assert [(o.target.text, o.topic) for o in review.opinions] == [
-        ("wine", "drinks"),
-        ("wine", "price"),
-    ]
-
-
-def test_a_topic_is_implied_when_it_is_the_only_one(analyzer):
-    review = analyzer.analyze("It needs charging twice a day.", topics=["battery"])
-    assert verdicts(review) == {("battery", "negative")}
+@pytest.mark.parametrize(
+    ("text", "target", "topics"),
+    [
+        ("The wine is overpriced.", "wine", ["drinks", "price"]),
+        known_failure("The waiter was rude.", "waiter", ["staff", "service"]),
+    ],
+)
+def test_an_opinion_that_fits_two_topics_appears_for_each(analyzer, text, target, topics):
+    review = analyzer.analyze(text, topics=[*topics, "parking"])
+    assert [(o.target.text, o.topic) for o in review.opinions] == [(target, t) for t in topics]
 
 
 @pytest.mark.parametrize(
-    "about",
-    [{"description": "How fast the parcel arrived"}, {"examples": ["came late", "fast shipping"]}],
+    "text", ["It needs charging twice a day.", known_failure("It dies after an hour.")]
 )
-def test_a_description_or_examples_give_a_code_name_its_meaning(analyzer, about):
-    text = "Shipping was slow and it came very late."
+def test_a_topic_is_implied_when_it_is_the_only_one(analyzer, text):
+    assert verdicts(analyzer.analyze(text, topics=["battery"])) == {("battery", "negative")}
+
+
+DESCRIPTION = {"description": "How fast the parcel arrived"}
+EXAMPLES = {"examples": ["came late", "fast shipping"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "about"),
+    [
+        ("Shipping was slow and it came very late.", DESCRIPTION),
+        ("Shipping was slow and it came very late.", EXAMPLES),
+        ("Delivery took three weeks.", DESCRIPTION),
+        known_failure("Delivery took three weeks.", EXAMPLES),
+    ],
+)
+def test_a_description_or_examples_give_a_code_name_its_meaning(analyzer, text, about):
     assert not verdicts(analyzer.analyze(text, topics=["Q7"]))
     assert verdicts(analyzer.analyze(text, topics=[{"name": "Q7", **about}])) == {
         ("Q7", "negative")

@@ -1,17 +1,21 @@
+import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
 from aspectlens.inference.folder import ModelFolder, TopicHead
+from aspectlens.inference.heads import OPINION_HEADS
 from aspectlens.inference.model import Model
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.competition import competition, set_apart
 from aspectlens.inference.topics.definitions import Topic
+from aspectlens.inference.topics.settings import TopicSettings
 from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.training.export import to_onnx, topics_to_onnx
 from aspectlens.training.network import OnePassNetwork
-from aspectlens.training.topics.lessons import Lesson, topic_sentences
+from aspectlens.training.topics.batches import TopicBatch, topic_sentences
 from aspectlens.training.topics.network import TopicNetwork
 from aspectlens.training.topics.states import States
 from aspectlens.training.topics.trainer import TopicTrainer
@@ -33,11 +37,11 @@ def trained_folder(tokenizer, folder):
     )
     ours, untouched, start = (transformers.BertModel(config, False).eval() for _ in range(3))
     untouched.load_state_dict(ours.state_dict())
-    graph = to_onnx(OnePassNetwork(ours)).SerializeToString()
-    network = TopicNetwork(start)
-    lesson = Lesson([sentence for r in REVIEWS for sentence in topic_sentences(r)], TOPICS)
-    trainer = TopicTrainer(network, States(graph, untouched, folder), PieceEncoder(tokenizer))
-    trainer.train([lesson] * 150, folder / "checkpoint")
+    graph = to_onnx(OnePassNetwork(ours, OPINION_HEADS)).SerializeToString()
+    network = TopicNetwork(start, layers=2)
+    batch = TopicBatch([sentence for r in REVIEWS for sentence in topic_sentences(r)], TOPICS)
+    trainer = TopicTrainer(network, States(ours, untouched), PieceEncoder(tokenizer))
+    trainer.train([batch] * 150, folder / "checkpoint")
     head = TopicHead(topics_to_onnx(network).SerializeToString(), network.settings())
     return ModelFolder("tiny-topics", graph, tokenizer.encode(), topics=head)
 
@@ -48,12 +52,23 @@ def test_a_trained_topic_network_finds_its_labels_after_export(
 ):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bfloat16)
     tokenizer = (fixtures / "format-1" / "model" / "tokenizer.json").read_text()
-    model = Model.from_folder(trained_folder(tokenizer, tmp_path))
+    model = Model(trained_folder(tokenizer, tmp_path))
     found = model.analyze(REVIEWS, Request(tuple(TOPICS.values())))
     topics = [{opinion.topic for opinion in review.opinions} - {None} for review in found]
     assert topics == [{"food"}, {"wine"}, set()]
     polarities = [o.polarity for review in model.classify(REVIEWS) for o in review.opinions]
     assert polarities == ["positive", "negative"]
+
+
+@pytest.mark.parametrize("formula", [competition, set_apart])
+def test_topics_compete_alike_in_numpy_and_pytorch(formula):
+    settings = TopicSettings(
+        1, 1, 2, 1, separation=0.5, unlisted_fit=1, unlisted_decay=0.5, offset=2
+    )
+    values = np.random.default_rng(0).normal(size=(4, 6))
+    in_numpy = formula(values, settings, np)
+    assert not np.allclose(in_numpy, values)
+    np.testing.assert_allclose(formula(torch.tensor(values), settings, torch), in_numpy)
 
 
 def test_schemes_use_their_own_topics_and_some_are_left_out():

@@ -1,6 +1,3 @@
-from functools import partial
-from random import Random
-
 import numpy as np
 import pytest
 
@@ -9,6 +6,7 @@ transformers = pytest.importorskip("transformers", reason="needs the train extra
 
 import onnx
 
+from aspectlens.inference import heads
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Graph
 from aspectlens.inference.manifest import BUNDLED
@@ -16,9 +14,10 @@ from aspectlens.inference.model import Model
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.training import trainer
-from aspectlens.training.batches import group_by_length, to_batch
+from aspectlens.training.batches import Inputs, Labels, input_arrays, label_arrays
 from aspectlens.training.examples import Supervision, sentence_examples
 from aspectlens.training.export import to_onnx
+from aspectlens.training.loss import head_losses
 from aspectlens.training.network import OnePassNetwork
 from aspectlens.training.restore import from_onnx
 
@@ -35,10 +34,24 @@ def tokenizer(fixtures):
 
 
 @pytest.fixture
-def groups(tokenizer):
+def batch(tokenizer):
     supervision = Supervision(judged=True, evidence=True)
     examples = [example for review in REVIEWS for example in sentence_examples(review, supervision)]
-    return group_by_length(examples, PieceEncoder(tokenizer), 64, Random(0)) * 80
+    encoded = [PieceEncoder(tokenizer).encode(example.words) for example in examples]
+    return Inputs.of(input_arrays(encoded)), Labels.of(label_arrays(examples))
+
+
+def train(network, batches, checkpoint):
+    def losses(batch):
+        inputs, labels = batch
+        return head_losses(network(inputs, labels.styles), labels)
+
+    rates, steps = trainer.rates_by_depth(network, SCHEDULE), trainer.Steps.of(batches)
+    trainer.take_steps(network, rates, steps, losses, checkpoint, steps_per_checkpoint=4)
+
+
+def flat(scores):
+    return torch.cat([*scores.by_head.values(), scores.links], -1)
 
 
 def tiny_network():
@@ -47,58 +60,64 @@ def tiny_network():
     config = transformers.BertConfig(
         vocab_size=16, num_hidden_layers=1, num_attention_heads=2, **sizes
     )
-    return OnePassNetwork(transformers.BertModel(config, add_pooling_layer=False))
+    return OnePassNetwork(
+        transformers.BertModel(config, add_pooling_layer=False), heads.OPINION_HEADS
+    )
 
 
-def test_a_trained_network_finds_its_labels_after_export(groups, tokenizer, tmp_path):
+def test_a_trained_network_finds_its_labels_after_export(batch, tokenizer, tmp_path):
     network = tiny_network()
-    trainer.train(network, groups, SCHEDULE, tmp_path / "checkpoint")
+    train(network, [batch] * 80, tmp_path / "checkpoint")
     graph = to_onnx(network).SerializeToString()
 
-    found = Model.from_folder(ModelFolder("tiny", graph, tokenizer.encode())).analyze(REVIEWS)
+<<<<<<< HEAD
+    found = Model(ModelFolder("tiny", graph, tokenizer.encode())).analyze(REVIEWS)
+=======
+    folder = ModelFolder("tiny", graph, tokenizer.encode())
+    found = Model(folder).analyze(REVIEWS)
+>>>>>>> cd4b50b (Let the manifest decide, and write each topic formula once)
     for gold, review in zip(REVIEWS, found, strict=True):
         triplets = [
             [(o.target, o.evidence, o.polarity) for o in r.opinions] for r in (gold, review)
         ]
         assert triplets[0] == triplets[1]
 
-    ids = groups[0][0][1].ids
+    inputs, labels = batch
+    ids, pieces = tuple(inputs.ids[0].tolist()), inputs.pieces[0].numpy()
+    rounded = Graph(folder).run([ids])[ids]
+    parts = [*(rounded.scores.values()), rounded.links[:, pieces]]
     with torch.no_grad():
-        exact = network(torch.tensor([ids]), torch.ones(1, len(ids)), torch.zeros(1, 3).long())
-    for rounded, wanted in zip(Graph(graph).run([ids])[ids][:2], exact, strict=True):
-        assert np.linalg.norm(rounded - wanted[0].numpy()) < 0.05 * wanted.norm()
+        exact = flat(network(inputs, labels.styles))[0]
+    assert np.linalg.norm(np.hstack(parts)[pieces] - exact.numpy()) < 0.05 * exact.norm()
 
 
-def test_a_stopped_run_ends_like_an_unbroken_one(groups, tmp_path, monkeypatch):
-    monkeypatch.setattr(trainer, "take_steps", partial(trainer.take_steps, steps_per_checkpoint=4))
+def test_a_stopped_run_ends_like_an_unbroken_one(batch, tmp_path):
     unbroken, continued = tiny_network(), tiny_network()
-    trainer.train(unbroken, groups[:8], SCHEDULE, tmp_path / "unbroken")
+    train(unbroken, [batch] * 8, tmp_path / "unbroken")
     with pytest.raises(TypeError):
-        trainer.train(tiny_network(), [*groups[:6], None, None], SCHEDULE, tmp_path / "stopped")
-    trainer.train(continued, [None] * 4 + groups[4:8], SCHEDULE, tmp_path / "stopped")
+        train(tiny_network(), [batch] * 6 + [None] * 2, tmp_path / "stopped")
+    train(continued, [None] * 4 + [batch] * 4, tmp_path / "stopped")
     torch.testing.assert_close(continued.state_dict(), unbroken.state_dict())
 
 
-def test_an_exported_network_is_read_back_as_it_was(groups, tmp_path):
-    network = tiny_network()
-    trainer.train(network, groups[:20], SCHEDULE, tmp_path / "checkpoint")
-    restored = from_onnx(to_onnx(network).SerializeToString()).eval()
-    batch = to_batch(groups[0])
+def test_an_exported_network_is_read_back_as_it_was(batch, tmp_path):
+    network, (inputs, labels) = tiny_network(), batch
+    train(network, [batch] * 20, tmp_path / "checkpoint")
+    restored = from_onnx(to_onnx(network).SerializeToString(), network.heads).eval()
     with torch.no_grad():
-        outputs = [each(batch.ids, batch.mask, batch.dialect) for each in (network, restored)]
-    for wanted, rounded in zip(*outputs, strict=True):
-        assert (rounded - wanted).norm() < 0.03 * wanted.norm()
+        wanted, rounded = (flat(each(inputs, labels.styles)) for each in (network, restored))
+    assert (rounded - wanted).norm() < 0.03 * wanted.norm()
 
 
-def test_an_evidence_dialect_leaves_the_other_heads_alone(groups):
-    network, batch = tiny_network().eval(), to_batch(groups[0])
-    torch.nn.init.normal_(network.dialects)
-    dialect = torch.tensor([Supervision(evidence_dialect=6).dialects] * len(batch.ids))
+def test_an_evidence_style_leaves_the_other_heads_alone(batch):
+    network, (inputs, labels) = tiny_network().eval(), batch
+    torch.nn.init.normal_(network.styles)
+    styles = torch.tensor([Supervision(evidence_style=6).styles] * len(inputs.ids))
     with torch.no_grad():
-        plain, spoken = (network(batch.ids, batch.mask, d)[0] for d in (batch.dialect, dialect))
-        network.lean_evidence_towards(6, 1.0)
-        torch.testing.assert_close(network(batch.ids, batch.mask, batch.dialect)[0], spoken)
-    assert (plain != spoken).any(1).any(0).nonzero().flatten().tolist() == [6, 7, 8]
+        plain, styled = (network(inputs, each).by_head for each in (labels.styles, styles))
+        network.lean_towards(heads.EVIDENCE, network.styles[2, 6])
+        torch.testing.assert_close(network(inputs, labels.styles).by_head, styled)
+    assert [head for head in plain if not plain[head].equal(styled[head])] == [heads.EVIDENCE]
 
 
 @pytest.mark.parametrize("name", ["model.onnx", "topics.onnx"])

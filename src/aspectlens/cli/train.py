@@ -62,7 +62,7 @@ def train(
         elif start is not None:
             from aspectlens.training.finetune import job
 
-            wish = job.Order(train_name, dev, start, as_topics(topics), mentions, seed)
+            wish = job.Config(train_name, dev, start, as_topics(topics), mentions, seed)
             outcome = job.fine_tune(wish, output, resume, usable_cores(), terminal.notify)
             _print_scores(outcome)
             options = ["--model", output]

@@ -1,18 +1,17 @@
-"""The model folder of the one-pass model: its graphs, its tokenizer and its thresholds."""
+"""The folder of a one-pass model: its graphs, its tokenizer, and all else that shapes a result."""
 
 import hashlib
-import math
+import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aspectlens.inference.manifest import GRAPH, verified, write_files
-from aspectlens.inference.topics.definitions import Topic
-from aspectlens.records import POLARITIES
+from aspectlens.inference.heads import OPINION_HEADS, TOPIC_HEADS, Layout
+from aspectlens.inference.manifest import GRAPH, open_manifest, verified, write_files
+from aspectlens.inference.topics.settings import TopicSettings
 
 ARCHITECTURE = "one-pass"
 TOKENIZER, TOPIC_GRAPH = "tokenizer.json", "topics.onnx"
-_SHORT_LIST = 3  # any shorter one leaves out as much
 
 
 @dataclass(frozen=True)
@@ -26,47 +25,19 @@ class Thresholds:
     implicit: float = 0.5
 
 
-@dataclass(frozen=True)
-class TopicSettings:
-    """The numbers that go with the topic graph. Training gives the first four, tuning the rest.
-
-    A description or examples raise a topic's fit with everything, which its `length` takes back.
-    """
-
-    description_weight: float
-    example_weight: float
-    rivalry: float
-    focus: float
-    threshold: float = 0.5
-    neutral_bias: float = 0.0
-    described_length: float = 1.0
-    exemplified_length: float = 1.0
-    separation: float = 0.0
-    unlisted_fit: float = -30.0
-    unlisted_decay: float = 0.0
-    offset: float = 0.0
-
-    def weight_of(self, kind: int) -> float:
-        """Of a topic's name, description or example."""
-        return (1.0, self.description_weight, self.example_weight)[kind]
-
-    def length_of(self, topic: Topic) -> float:
-        length = self.described_length if topic.description else 1.0
-        return length * (self.exemplified_length if topic.examples else 1.0)
-
-    def unlisted(self, listed: int) -> float:
-        """The weight of all the topics that are not listed. A longer list leaves out less."""
-        return math.exp(self.unlisted_fit) / math.pow(max(listed, _SHORT_LIST), self.unlisted_decay)
-
-
 class TopicHead(NamedTuple):
     graph: bytes
     settings: TopicSettings
+    heads: Layout = TOPIC_HEADS
 
 
 @dataclass(frozen=True)
 class ModelFolder:
-    """What a folder holds. `temperature` divides polarity scores, to calibrate their confidence."""
+    """A folder's content. A field that a manifest leaves out has its default.
+
+    `temperature` divides polarity scores, to calibrate their confidence. A target that is judged
+    more than once keeps only `shared_target_weight` of its own polarity, which blends them all.
+    """
 
     name: str
     graph: bytes
@@ -74,6 +45,10 @@ class ModelFolder:
     thresholds: Thresholds = Thresholds()
     temperature: float = 1.0
     topics: TopicHead | None = None
+    heads: Layout = OPINION_HEADS
+    language: str = "en"
+    capabilities: tuple[str, ...] = ("analyze", "mentions", "classify")
+    shared_target_weight: float = 0.35
 
     def __post_init__(self) -> None:
         shares = [
@@ -82,23 +57,56 @@ class ModelFolder:
         ]
         if not (self.temperature > 0 and all(0 <= share <= 1 for share in shares)):
             raise ValueError("the temperature must be above 0, and thresholds from 0 to 1")
+        if missing := [head for head in OPINION_HEADS if head not in self.heads]:
+            raise ValueError(f"it lacks the head {missing[0]}")
 
     def digest(self) -> str:
-        """Changes with anything that can change a result."""
-        digest = hashlib.sha256(self.graph)
-        digest.update(
-            self.tokenizer + repr((self.name, self.thresholds, self.temperature)).encode()
-        )
-        if self.topics:
-            digest.update(self.topics.graph + repr(self.topics.settings).encode())
+        """A hash that changes with anything that can change a result."""
+        digest = hashlib.sha256(json.dumps(self.manifest()).encode())
+        for content in self.files().values():
+            digest.update(content)
         return digest.hexdigest()
+
+    def manifest(self) -> dict[str, Any]:
+        manifest: dict[str, Any] = {
+            "name": self.name,
+            "architecture": ARCHITECTURE,
+            "capabilities": [*self.capabilities, *(["topics"] if self.topics else [])],
+            "language": self.language,
+            "labels": self.heads.labels,
+            "heads": self.heads.widths,
+            "thresholds": asdict(self.thresholds),
+            "temperature": self.temperature,
+            "shared_target_weight": self.shared_target_weight,
+        }
+        if self.topics:
+            manifest["topic_heads"] = self.topics.heads.widths
+            manifest["topic_head"] = self.topics.settings.to_manifest()
+        return manifest
+
+    def files(self) -> dict[str, bytes]:
+        files = {GRAPH: self.graph, TOKENIZER: self.tokenizer}
+        return files | ({TOPIC_GRAPH: self.topics.graph} if self.topics else {})
+
+
+def read_folder(path: Path) -> ModelFolder:
+    with open_manifest(path) as manifest:
+        return parse_folder(path, manifest)
 
 
 def parse_folder(path: Path, manifest: dict[str, Any]) -> ModelFolder:
-    topics = None
-    if "topic_head" in manifest:
-        numbers = {name: float(value) for name, value in manifest["topic_head"].items()}
-        topics = TopicHead(verified(path, TOPIC_GRAPH, manifest), TopicSettings(**numbers))
+    def layout(key: str, default: Layout) -> Layout:
+        widths = manifest.get(key, default.widths)
+        return Layout({head: int(w) for head, w in widths.items()}, tuple(manifest["labels"]))
+
+    capabilities, topics = list(map(str, manifest["capabilities"])), None
+    if "topics" in capabilities:
+        capabilities.remove("topics")
+        topics = TopicHead(
+            verified(path, TOPIC_GRAPH, manifest),
+            TopicSettings.from_manifest(manifest["topic_head"]),
+            layout("topic_heads", TOPIC_HEADS),
+        )
     return ModelFolder(
         str(manifest["name"]),
         verified(path, GRAPH, manifest),
@@ -106,21 +114,12 @@ def parse_folder(path: Path, manifest: dict[str, Any]) -> ModelFolder:
         Thresholds(**{head: float(value) for head, value in manifest["thresholds"].items()}),
         float(manifest["temperature"]),
         topics,
+        layout("heads", OPINION_HEADS),
+        str(manifest["language"]),
+        tuple(capabilities),
+        float(manifest.get("shared_target_weight", ModelFolder.shared_target_weight)),
     )
 
 
 def write_folder(path: Path, model: ModelFolder, description: dict[str, Any]) -> None:
-    manifest: dict[str, Any] = {
-        "name": model.name,
-        "architecture": ARCHITECTURE,
-        "capabilities": ["analyze", "mentions", "classify", *(["topics"] if model.topics else [])],
-        "language": "en",
-        "labels": POLARITIES,
-        "thresholds": asdict(model.thresholds),
-        "temperature": model.temperature,
-    }
-    files = {GRAPH: model.graph, TOKENIZER: model.tokenizer}
-    if model.topics:
-        manifest["topic_head"] = asdict(model.topics.settings)
-        files[TOPIC_GRAPH] = model.topics.graph
-    write_files(path, manifest, files, description)
+    write_files(path, model.manifest(), model.files(), description)

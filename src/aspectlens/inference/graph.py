@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectlens.inference import heads
+from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.pieces import Ids
 
 Floats = NDArray[np.float32]
@@ -30,22 +31,27 @@ def open_session(onnx_model: bytes) -> Any:
 
 
 class Outputs(NamedTuple):
-    """Each has a row per piece. The last two are empty where no topics were given."""
+    """One input's results, each with a row per piece.
 
-    scores: Floats
+    `scores` is by head. Only where topics were given does it have the topic graph's heads, and
+    `likeness` a column for each topic.
+    """
+
+    scores: dict[str, Floats]
     links: Floats
-    topic_scores: Floats = _NOTHING
-    fit: Floats = _NOTHING
+    likeness: Floats = _NOTHING
 
 
 class Graph:
-    def __init__(self, onnx_model: bytes, topic_model: bytes | None = None) -> None:
-        self._session = open_session(onnx_model)
-        self._topic_session: Any = topic_model and open_session(topic_model)
+    def __init__(self, folder: ModelFolder) -> None:
+        self._session, self._heads = open_session(folder.graph), folder.heads
+        if folder.topics:
+            self._topic_session = open_session(folder.topics.graph)
+            self._topic_heads = folder.topics.heads
 
     @cached_property
     def axes(self) -> Floats:
-        """Given as the topics, these make `fit` each piece's own vector."""
+        """The topics that make `likeness` each piece's own vector."""
         return np.eye(self._topic_session.get_inputs()[0].shape[-1], dtype=np.float32)
 
     def run(self, inputs: Iterable[Ids], topics: Floats | None = None) -> dict[Ids, Outputs]:
@@ -54,11 +60,15 @@ class Graph:
         names = ["scores", "links", *(heads.TOPIC_INPUTS if topics is not None else [])]
         for batch in unpadded_batches(inputs):
             scores, links, *states = self._session.run(names, {"ids": np.array(batch, np.int64)})
-            results = [scores, links]
+            by_head, results = self._heads.split(scores), [links]
             if states:
                 feed = dict(zip(heads.TOPIC_INPUTS, states, strict=True), topics=topics)
-                results += self._topic_session.run(["topic_scores", "fit"], feed)
-            outputs.update(zip(batch, map(Outputs, *results), strict=True))
+                topic_scores, likeness = self._topic_session.run(["topic_scores", "fit"], feed)
+                by_head |= self._topic_heads.split(topic_scores)
+                results.append(likeness)
+            for row, ids in enumerate(batch):
+                own = {head: values[row] for head, values in by_head.items()}
+                outputs[ids] = Outputs(own, *(result[row] for result in results))
         return outputs
 
 

@@ -55,7 +55,7 @@ def read_model(path: Path) -> Callable[[], AnyModel]:
     """A function that starts the model. It holds the folder's content, and can be pickled."""
     with open_manifest(path) as manifest:
         if (architecture := manifest["architecture"]) == ARCHITECTURE:
-            return partial(_started, path, partial(Model.from_folder, parse_folder(path, manifest)))
+            return partial(_started, path, partial(Model, parse_folder(path, manifest)))
         if reader := _RUNNERS.get(manifest.get("runner", "")):
             return partial(_started, path, resolve_name(reader)(path, manifest))
         raise too_new(path, f"the architecture {architecture!r}, which this release cannot run")

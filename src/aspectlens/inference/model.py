@@ -7,11 +7,12 @@ import numpy as np
 
 from aspectlens.errors import AspectlensError
 from aspectlens.inference import heads
-from aspectlens.inference.decoding import Decoder, Reading
+from aspectlens.inference.decoding import Decoder
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.request import NO_OPTIONS, Request
+from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.status import status_of, within
 from aspectlens.inference.topics.decoding import TopicDecoder, polarity_of_given
 from aspectlens.inference.topics.definitions import Topic
@@ -25,41 +26,35 @@ _PHRASES_AT_ONCE = 2_000
 
 
 class Model:
-    """Safe to share between threads."""
+    """A one-pass model that is ready to run. Threads may share it."""
 
     subject = "target"
 
-    def __init__(
-        self,
-        name: str,
-        graph: Graph,
-        encoder: PieceEncoder,
-        decoder: Decoder,
-        topics: TopicVectors | None = None,
-        digest: str = "",
-    ) -> None:
-        self.name, self.digest, self.reads_topics = name, digest, topics is not None
-        self._graph, self._encoder, self._decoder, self._topics = graph, encoder, decoder, topics
-
-    @staticmethod
-    def from_folder(folder: ModelFolder) -> "Model":
-        graph = Graph(folder.graph, folder.topics.graph if folder.topics else None)
-        encoder = PieceEncoder(folder.tokenizer.decode())
-        decoder = Decoder(folder.thresholds, folder.temperature)
-        topics = folder.topics and TopicVectors(graph, encoder, folder.topics.settings)
-        return Model(folder.name, graph, encoder, decoder, topics, folder.digest())
+    def __init__(self, folder: ModelFolder) -> None:
+        self.name = folder.name
+        self.digest = folder.digest()
+        self.reads_topics = folder.topics is not None
+        self._graph = Graph(folder)
+        self._language, self._capabilities = folder.language, folder.capabilities
+        self._encoder = PieceEncoder(folder.tokenizer.decode())
+        self._decoder = Decoder.of(folder)
+        self._topics = folder.topics and TopicVectors(
+            self._graph, self._encoder, folder.topics.settings
+        )
 
     def require_analysis(self, request: Request) -> None:
-        """It encodes the topics too, so that the workers do not all set about it."""
+        """Refuses what the model cannot do, and encodes the topics before the workers start."""
+        self._require("mentions" if request.mentions else "analyze")
         if request.topics:
-            self._topic_vectors().set_apart(request.topics)
+            self._topic_vectors().competing(request.topics)
 
     def analyze(self, reviews: Sequence[Review], request: Request = NO_OPTIONS) -> list[Review]:
+        self.require_analysis(request)
         decode = self._decoding(request)
-        topics = self._topic_vectors().set_apart(request.topics) if request.topics else None
+        topics = self._topic_vectors().competing(request.topics) if request.topics else None
         results = []
-        for review, status, readings in self.read(reviews, check_language=True, topics=topics):
-            opinions = [opinion for reading in readings for opinion in decode(reading)]
+        for review, status, parts in self.read(reviews, check_language=True, topics=topics):
+            opinions = [opinion for scored in parts for opinion in decode(scored)]
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
@@ -68,22 +63,23 @@ class Model:
 
         `topics` may say more about the topics that the opinions name.
         """
+        self._require("classify")
         described = {topic.name: topic for topic in topics}
         named = self.reads_topics and any(o.topic for review in reviews for o in review.opinions)
         axes = self._graph.axes if named else None
         results = []
-        for review, status, readings in self.read(reviews, check_language=False, topics=axes):
-            of_spans = WordScores(readings)
+        for review, status, parts in self.read(reviews, check_language=False, topics=axes):
+            of_spans = WordScores(parts)
             opinions = []
             for opinion in review.opinions:
-                if not (readings and within(review.text, opinion)):
+                if not (parts and within(review.text, opinion)):
                     opinions.append(replace(opinion, polarity=None, polarity_confidence=None))
                     continue
                 scores = of_spans.of(opinion)
                 if opinion.topic and self._topics:
                     vector = self._topics.of(described.get(opinion.topic) or Topic(opinion.topic))
                     settings = self._topics.settings
-                    scores = polarity_of_given(opinion, readings, vector, settings, scores)
+                    scores = polarity_of_given(opinion, parts, vector, settings, scores)
                 opinions.append(self._decoder.with_polarity(opinion, scores))
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
@@ -96,15 +92,16 @@ class Model:
             some = [encode_phrase(p, self._encoder) for p in phrases[start:][:_PHRASES_AT_ONCE]]
             outputs = self._graph.run((encoded.ids for encoded in some), vectors)
             for row, (ids, words) in enumerate(some, start):
-                pieces = outputs[ids].fit + outputs[ids].topic_scores[:, heads.SALIENCE, None]
+                pieces = outputs[ids].likeness + outputs[ids].scores[heads.SALIENCE]
                 fit[row] = pieces[words].max(0, initial=-np.inf)
         return fit
 
     def read(
         self, reviews: Sequence[Review], check_language: bool, topics: Floats | None = None
-    ) -> Iterator[tuple[Review, Status, list[Reading]]]:
+    ) -> Iterator[tuple[Review, Status, list[ScoredWindow]]]:
         """The graph's outputs for each review, before any decoding."""
-        statuses = [status_of(review.text, "en" if check_language else None) for review in reviews]
+        language = self._language if check_language else None
+        statuses = [status_of(review.text, language) for review in reviews]
         review_windows = [
             [
                 window
@@ -116,16 +113,27 @@ class Model:
         inputs = (window.encoded.ids for part in review_windows for window in part)
         outputs = self._graph.run(inputs, topics)
         for review, status, part in zip(reviews, statuses, review_windows, strict=True):
-            yield review, status, [Reading(review.text, w, outputs[w.encoded.ids]) for w in part]
+            yield (
+                review,
+                status,
+                [ScoredWindow(review.text, w, outputs[w.encoded.ids]) for w in part],
+            )
 
-    def _decoding(self, request: Request) -> Callable[[Reading], Iterator[Opinion]]:
+    def _decoding(self, request: Request) -> Callable[[ScoredWindow], Iterator[Opinion]]:
         decode = self._decoder.mentions if request.mentions else self._decoder.judged
         if not request.topics:
             return decode
         settings, names = self._topic_vectors().settings, [topic.name for topic in request.topics]
         threshold = request.threshold_or(settings.threshold)
         decoder = TopicDecoder(self._decoder, settings, names, threshold)
-        return lambda reading: decoder.with_topics(reading, list(decode(reading)))
+        return lambda scored: decoder.with_topics(scored, list(decode(scored)))
+
+    def _require(self, capability: str) -> None:
+        if capability not in self._capabilities:
+            raise AspectlensError(
+                f"The model {self.name} does not list {capability!r} among its capabilities. "
+                "Use one that does, such as the bundled one."
+            )
 
     def _topic_vectors(self) -> TopicVectors:
         if not self._topics:

@@ -39,12 +39,14 @@ class PieceEncoder:
     def pieces(self, word: str) -> list[int]:
         return self._cached_pieces(word[:_MAX_CHARACTERS_PER_WORD])
 
-    def encode(self, words: Iterable[str]) -> Encoded:
+    def encode(self, words: Iterable[str], marker: str | None = None) -> Encoded:
+        """A marker is one piece after the closing one, where no word of a review can stand."""
         ids, first_pieces = [self._opening], []
         for word in words:
             first_pieces.append(len(ids))
             ids += self.pieces(word)
-        return Encoded((*ids, self._closing), first_pieces)
+        marked = self.pieces(marker)[:1] if marker else []
+        return Encoded((*ids, self._closing, *marked), first_pieces)
 
     def _tokenize(self, word: str) -> list[int]:
         if not word[0].isalnum() and word[0] != "'":

@@ -33,6 +33,10 @@ def softmax(scores: Floats) -> Floats:
     return shares
 
 
+def sigmoid(score: float | np.floating) -> float:
+    return float(0.5 + 0.5 * np.tanh(float(score) / 2))
+
+
 def tagged_spans(scores: Floats, words: list[Word], threshold: float) -> list[Tagged]:
     """`scores` has a row for each word, and a column for outside, begin and inside."""
     shares = softmax(scores)

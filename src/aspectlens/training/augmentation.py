@@ -2,7 +2,7 @@
 
 from random import Random
 
-from aspectlens.training.examples import Example, Label
+from aspectlens.training.examples import Example
 
 _RUN_ON_JOINS: list[list[str]] = [[], [], [","], [","], ["and"], ["-"], ["..."], [";"]]
 _CONTRASTS: list[list[str]] = [["but"], [",", "but"], [",", "though"], [",", "however"]]
@@ -56,18 +56,22 @@ def with_another_target(example: Example, others: list[Example], random: Random)
         start, stop = (edge + growth * (edge >= place.stop) for edge in (span.start, span.stop))
         return range(start, stop)
 
-    labels = [a._replace(target=moved(a.target), evidence=moved(a.evidence)) for a in mine]
-    return example._replace(words=words, labels=labels)
+    return example.rewritten(words, moved)
+
+
+def joined(first: Example, join: list[str], second: Example) -> Example:
+    """One example of the two, which has the second's marker."""
+    second = _prefixed(second, first.words + join)
+    return second._replace(labels=first.labels + second.labels, points=first.points + second.points)
 
 
 def _run_on(first: Example, second: Example, random: Random) -> Example:
-    if len(first.words) + len(second.words) > _MAX_JOINED_WORDS:
+    too_long = len(first.words) + len(second.words) > _MAX_JOINED_WORDS
+    if too_long or first.marker != second.marker or first.kinds:
         return first
     opposed = _polarities(first) | _polarities(second) >= {"positive", "negative"}
     join = random.choice(_RUN_ON_JOINS + _CONTRASTS * 2 if opposed else _RUN_ON_JOINS)
-    first = _without_last_mark(first)
-    second = _prefixed(second, first.words + join)
-    return second._replace(labels=first.labels + second.labels)
+    return joined(_without_last_mark(first), join, second)
 
 
 def _decorated(example: Example, random: Random) -> Example:
@@ -82,9 +86,10 @@ def _polarities(example: Example) -> set[str]:
 
 
 def _prefixed(example: Example, words: list[str]) -> Example:
-    places = [len(words) + position for position in range(len(example.words))]
-    labels = [_moved(label, places) for label in example.labels]
-    return example._replace(words=words + example.words, labels=labels)
+    shift = len(words)
+    return example.rewritten(
+        words + example.words, lambda s: range(s.start + shift, s.stop + shift)
+    )
 
 
 def _without_last_mark(example: Example) -> Example:
@@ -97,21 +102,14 @@ def _without_marks(example: Example) -> Example:
 
 
 def _without(example: Example, positions: set[int]) -> Example:
-    labelled = {i for label in example.labels for i in (*label.target, *label.evidence)}
-    kept = [i for i in range(len(example.words)) if i in labelled or i not in positions]
+    needed = {i for label in example.labels for i in (*label.target, *label.evidence)}
+    needed.update(edge for span in example.spans() if span for edge in (span[0], span[-1]))
+    kept = [i for i in range(len(example.words)) if i in needed or i not in positions]
     if not kept:
         return example
-    places = [sum(i < position for i in kept) for position in range(len(example.words))]
-    labels = [_moved(label, places) for label in example.labels]
-    return example._replace(words=[example.words[i] for i in kept], labels=labels)
-
-
-def _moved(label: Label, places: list[int]) -> Label:
-    target, evidence = (
-        range(places[span[0]], places[span[-1]] + 1) if span else span
-        for span in (label.target, label.evidence)
-    )
-    return label._replace(target=target, evidence=evidence)
+    places = {old: new for new, old in enumerate(kept)}
+    words = [example.words[i] for i in kept]
+    return example.rewritten(words, lambda span: range(places[span[0]], places[span[-1]] + 1))
 
 
 def _mistyped(word: str, random: Random) -> str:

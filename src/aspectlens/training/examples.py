@@ -1,6 +1,6 @@
 """Labelled reviews as sentences of words, with the labels that each head learns from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,40 +12,73 @@ from aspectlens.text.sentences import Word, split_sentences, words_touching
 class Supervision:
     """What a data set labels in full, and so which heads it may train.
 
-    Sets that draw their spans their own way share a `dialect` above 0. A dialect adds its own
-    term to the taggers in training, and is left out of the exported model.
+    Sets that draw their spans their own way share an annotation `style` above 0. A style adds its
+    own term to the taggers in training, and is left out of the exported model.
     """
 
     judged: bool = False
     mentions: bool = False
     evidence: bool = False
-    dialect: int = 0
-    evidence_dialect: int = 0  # for a set whose targets are drawn the usual way
+    points: bool = False
+    style: int = 0
+    evidence_style: int = 0  # for a set whose targets are drawn the usual way
 
     @property
-    def dialects(self) -> tuple[int, int, int]:
-        """Of the three taggers."""
-        return self.dialect, self.dialect, self.evidence_dialect or self.dialect
+    def styles(self) -> tuple[int, int, int]:
+        """The styles of the judged, mention and evidence taggers."""
+        return self.style, self.style, self.evidence_style or self.style
 
 
 class Label(NamedTuple):
-    """An opinion by word positions. An empty range stands for no span.
-
-    A model that gave the label may add its `shares` of belief in each polarity.
-    """
+    """An opinion by word positions. An empty range stands for no span."""
 
     target: range
     evidence: range
     polarity: Polarity
     judged: bool
     mention: bool
-    shares: tuple[float, ...] = ()
+
+
+class Point(NamedTuple):
+    """A quote or a heading by word positions. `kind` is one of `heads.KINDS`."""
+
+    kind: str
+    quote: range
+    subjects: tuple[range, ...] = ()
 
 
 class Example(NamedTuple):
+    """A sentence with its labels, under the `marker` of the question that it answers.
+
+    `kinds` is for a set that labels whole texts: whether a point of each kind is somewhere in it.
+    """
+
     words: list[str]
     labels: list[Label]
     supervision: Supervision
+    points: tuple[Point, ...] = ()
+    marker: str | None = None
+    kinds: tuple[tuple[str, bool], ...] = ()
+
+    def spans(self) -> list[range]:
+        spans = [span for label in self.labels for span in (label.target, label.evidence)]
+        return spans + [span for point in self.points for span in (point.quote, *point.subjects)]
+
+    def rewritten(self, words: list[str], move: Callable[[range], range]) -> "Example":
+        """The example with other words, and each span where `move` puts it."""
+
+        def moved(span: range) -> range:
+            return move(span) if span else span
+
+        labels = [
+            label._replace(target=moved(label.target), evidence=moved(label.evidence))
+            for label in self.labels
+        ]
+        points = tuple(
+            Point(kind, moved(quote), tuple(map(moved, subjects)))
+            for kind, quote, subjects in self.points
+        )
+        return self._replace(words=words, labels=labels, points=points)
 
 
 def sentence_examples(review: Review, supervision: Supervision) -> Iterator[Example]:

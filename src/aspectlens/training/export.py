@@ -20,7 +20,7 @@ from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 from transformers import BertConfig
 
 from aspectlens.inference import heads
-from aspectlens.training.network import LINK_WIDTH, OnePassNetwork
+from aspectlens.training.network import LINK_WIDTH, OnePassNetwork, early_layers
 from aspectlens.training.topics.network import TopicNetwork
 
 _RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
@@ -32,7 +32,7 @@ _LEVELS = 127
 class _Graph:
     """Collects nodes and tensors. Values are passed around by name, as ONNX does."""
 
-    def __init__(self, network: OnePassNetwork | TopicNetwork, config: BertConfig) -> None:
+    def __init__(self, network: torch.nn.Module, config: BertConfig) -> None:
         self.config = config
         self.parameters = {name: value.numpy() for name, value in network.state_dict().items()}
         self.nodes: list[onnx.NodeProto] = []
@@ -72,15 +72,17 @@ def to_onnx(network: OnePassNetwork) -> onnx.ModelProto:
     length = graph.node("Shape", "ids", start=1)
     states = _embeddings(graph, length)
     for layer in range(layers):
-        if layer == layers // 4:
+        if layer == early_layers(layers):
             graph.node("Identity", states, name="early_states")
         states = _encoder_layer(graph, states, f"encoder.encoder.layer.{layer}")
     graph.node("Identity", states, name="states")
     _float_linear(graph, states, "scores")
-    _links(graph, states, length, network.link_bias(heads.MAX_PIECES).detach().numpy())
+    _links(
+        graph, states, length, network.link_bias(torch.arange(heads.MAX_PIECES)).detach().numpy()
+    )
     ids = helper.make_tensor_value_info("ids", TensorProto.INT64, ["sentence", "piece"])
     widths = dict.fromkeys(heads.TOPIC_INPUTS, width)
-    return graph.model("one-pass", [ids], scores=heads.SCORE_COLUMNS, links="piece", **widths)
+    return graph.model("one-pass", [ids], scores=network.heads.width, links="piece", **widths)
 
 
 def topics_to_onnx(network: TopicNetwork) -> onnx.ModelProto:
@@ -96,7 +98,7 @@ def topics_to_onnx(network: TopicNetwork) -> onnx.ModelProto:
     width = graph.config.hidden_size
     inputs = [_per_piece(name, width) for name in heads.TOPIC_INPUTS]
     inputs.append(helper.make_tensor_value_info("topics", TensorProto.FLOAT, [width, "topic"]))
-    return graph.model("topics", inputs, topic_scores=heads.TOPIC_SCORE_COLUMNS, fit="topic")
+    return graph.model("topics", inputs, topic_scores=heads.TOPIC_HEADS.width, fit="topic")
 
 
 def dither(network: OnePassNetwork | TopicNetwork) -> None:

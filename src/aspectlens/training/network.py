@@ -1,60 +1,73 @@
 """The one-pass network: a BERT encoder, with every head read off its token states."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, BertModel
+from transformers import BertModel
 
 from aspectlens.inference import heads
+from aspectlens.training.batches import Inputs
 
 LINK_WIDTH = 64
 LINK_REACH = 24
-DIALECTS = 8
-_TAG_COLUMNS = heads.EVIDENCE_TAGS.stop
+STYLES = 8
+STYLED_TAGGERS = (heads.JUDGED, heads.MENTION, heads.EVIDENCE)
+
+
+def early_layers(layers: int) -> int:
+    """How many of an encoder's layers lie below the topic branch."""
+    return layers // 4
+
+
+class Scores(NamedTuple):
+    """The network's outputs, by position: the sentence as a whole, and then each word."""
+
+    by_head: dict[str, Tensor]  # sentence, position, column
+    links: Tensor  # how well the first position judges the second
+    words: Tensor  # whether a position is a word
 
 
 class OnePassNetwork(nn.Module):
-    def __init__(self, encoder: BertModel) -> None:
+    def __init__(self, encoder: BertModel, layout: heads.Layout = heads.ALL_HEADS) -> None:
         super().__init__()
-        self.encoder = encoder
+        self.encoder, self.heads = encoder, layout
         width = encoder.config.hidden_size
-        self.scores = nn.Linear(width, heads.SCORE_COLUMNS)
-        self.dialects = nn.Parameter(torch.zeros(DIALECTS, width, _TAG_COLUMNS))
+        self.scores = nn.Linear(width, layout.width)
+        self.styles = nn.Parameter(torch.zeros(len(STYLED_TAGGERS), STYLES, width, 3))
         self.evidence_query = nn.Linear(width, LINK_WIDTH)
         self.target_key = nn.Linear(width, LINK_WIDTH)
         self.distance_bias = nn.Parameter(torch.zeros(2 * LINK_REACH + 1))
         self.dropout = nn.Dropout(0.1)
         encoder.get_input_embeddings().requires_grad_(False)
 
-    def forward(self, ids: Tensor, mask: Tensor, dialect: Tensor) -> tuple[Tensor, Tensor]:
-        """Scores per piece, and for each pair of pieces how well the first judges the second."""
-        states = self.dropout(self.encoder(ids, attention_mask=mask).last_hidden_state)
-        with torch.autocast("cpu", enabled=False):
-            states = states.float()
-            by_column = dialect.repeat_interleave(3, -1)
-            accents = self.dialects[by_column, :, torch.arange(_TAG_COLUMNS)]
-            accent = states @ (accents * (by_column > 0)[..., None]).mT
-            padding = (0, heads.SCORE_COLUMNS - _TAG_COLUMNS)
-            scores = self.piece_scores(states, mask) + nn.functional.pad(accent, padding)
+    def forward(self, inputs: Inputs, styles: Tensor) -> Scores:
+        by_piece = self.encoder(inputs.ids, attention_mask=inputs.mask).last_hidden_state
+        with torch.autocast(by_piece.device.type, enabled=False):
+            states = self.dropout(by_piece.take_along_dim(inputs.pieces[..., None], 1)).float()
+            by_head = self.heads.split(self.scores(states))
+            for tagger, offsets, style in zip(STYLED_TAGGERS, self.styles, styles.T, strict=True):
+                chosen = offsets[style] * (style > 0)[:, None, None]
+                by_head[tagger] = by_head[tagger] + states @ chosen
             affinity = self.evidence_query(states) @ self.target_key(states).mT / LINK_WIDTH**0.5
-            return scores, affinity + self.link_bias(ids.shape[1])
-
-    def piece_scores(self, states: Tensor, mask: Tensor) -> Tensor:
-        scores: Tensor = self.scores(states)
-        return scores
+            return Scores(by_head, affinity + self.link_bias(inputs.pieces), inputs.pieces > 0)
 
     def freeze_below(self, layer: int) -> None:
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[:layer].requires_grad_(False)
 
-    def lean_evidence_towards(self, dialect: int, share: float) -> None:
-        """Moves the exported evidence tagger part of the way to a dialect's."""
-        accent = self.dialects.data[dialect].T[heads.EVIDENCE_TAGS]
-        self.scores.weight.data[heads.EVIDENCE_TAGS] += share * accent
+    def lean_towards(self, tagger: str, offsets: Tensor) -> None:
+        """Adds (a share of) a style's offsets to the tagger that is exported."""
+        self.scores.weight.data[self.heads.columns[tagger]] += offsets.T
 
-    def link_bias(self, length: int) -> Tensor:
-        positions = torch.arange(length)
-        distances = (positions[None, :] - positions[:, None]).clamp(-LINK_REACH, LINK_REACH)
-        return self.distance_bias[distances + LINK_REACH] * (positions != heads.WHOLE_SENTENCE)
+    def link_bias(self, pieces: Tensor) -> Tensor:
+        """For each pair of pieces, what their distance adds to their link."""
+        distances = (pieces[..., None, :] - pieces[..., :, None]).clamp(-LINK_REACH, LINK_REACH)
+        # As a product, because the gradient of so many look-ups in a small table is slow.
+        chosen = distances[..., None] == torch.arange(-LINK_REACH, LINK_REACH + 1).to(pieces)
+        return (chosen.float() @ self.distance_bias) * (pieces != heads.WHOLE_SENTENCE)[
+            ..., None, :
+        ]
 
 
 class PooledDropout(nn.Module):
@@ -71,14 +84,8 @@ class PooledDropout(nn.Module):
         return states * self.pool[start : start + states.numel()].view_as(states)
 
 
-def load_pretrained(name: str, kind: type[OnePassNetwork] = OnePassNetwork) -> OnePassNetwork:
-    encoder = AutoModel.from_pretrained(
-        name, add_pooling_layer=False, attn_implementation="eager", attention_probs_dropout_prob=0.0
-    )
-    return with_pooled_dropout(kind(encoder))
-
-
 def with_pooled_dropout(network: OnePassNetwork) -> OnePassNetwork:
+    """For small batches on a CPU."""
     dropout = PooledDropout(nn.functional.dropout(torch.ones(4_000_000), 0.1))
     for module in list(network.modules()):
         if isinstance(plain := getattr(module, "dropout", None), nn.Dropout) and plain.p > 0:

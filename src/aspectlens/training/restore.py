@@ -9,28 +9,28 @@ from onnx import numpy_helper
 from transformers import BertConfig, BertModel
 
 from aspectlens.inference import heads
-from aspectlens.training.network import LINK_REACH, OnePassNetwork, with_pooled_dropout
+from aspectlens.training.network import LINK_REACH, OnePassNetwork
 from aspectlens.training.topics.network import TopicNetwork
 
 _WORDS = "encoder.embeddings.word_embeddings.weight"
 
 
-def from_onnx(graph: bytes) -> OnePassNetwork:
-    """Its weights stay rounded, and its dialects, which no graph holds, start again from zero."""
+def from_onnx(graph: bytes, layout: heads.Layout) -> OnePassNetwork:
+    """The one-pass network, with rounded weights. Its styles, which no graph holds, are zero."""
     tensors, encoder = _opened(graph, "encoder.encoder.layer")
-    network = OnePassNetwork(encoder)
+    network = OnePassNetwork(encoder, layout)
     weights = {name: torch.zeros_like(value) for name, value in network.state_dict().items()}
     for name in weights:
-        if name != "dialects" and "token_type" not in name:
+        if name != "styles" and "token_type" not in name:
             weights[name] = torch.tensor(_parameter(name, tensors))
     network.load_state_dict(weights)
-    return with_pooled_dropout(network)
+    return network
 
 
 def topics_from_onnx(graph: bytes) -> TopicNetwork:
-    """The single numbers that stand in the manifest start again from their first values."""
+    """The topic network. The numbers that stand in the manifest have their first values again."""
     tensors, encoder = _opened(graph, "layers", hidden_dropout_prob=0.0)
-    network = TopicNetwork(encoder)
+    network = TopicNetwork(encoder, encoder.config.num_hidden_layers)
     weights = network.state_dict()
     weights |= {name: torch.tensor(_parameter(name, tensors)) for name in weights if "." in name}
     weights["scale"] = weights["scale"] * float(tensors["fit_scale"]) / network.fit_scale.detach()

@@ -3,22 +3,25 @@
 import logging
 import re
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from aspectlens.errors import Notify
+<<<<<<< HEAD
 from aspectlens.files.writing.atomic import replacing
 from aspectlens.training.batches import EncodedExample, to_batch
 from aspectlens.training.loss import head_losses
+=======
+>>>>>>> cd4b50b (Let the manifest decide, and write each topic formula once)
 from aspectlens.training.network import OnePassNetwork
 
-Lesson = TypeVar("Lesson")
+Step = TypeVar("Step")
 
 _log = logging.getLogger(__name__)
 
@@ -28,67 +31,68 @@ class Schedule:
     encoder_rate: float = 2e-4
     head_rate: float = 1e-3
     rate_decay_per_layer: float = 0.9
-    warm_up_share: float = 0.05
     weight_decay: float = 0.05
 
 
-def train(
-    network: OnePassNetwork,
-    groups: list[list[EncodedExample]],
-    schedule: Schedule,
-    checkpoint: Path,
-) -> None:
-    def losses(group: list[EncodedExample]) -> dict[str, Tensor]:
-        batch = to_batch(group)
-        with mixed_precision():
-            scores, links = network(batch.ids, batch.mask, batch.dialect)
-        sums = head_losses(scores, links, batch)
-        return {name: loss / batch.mask.sum() for name, loss in sums.items()}
+@dataclass(frozen=True)
+class Steps(Generic[Step]):
+    """A run's batches, which need not all be in memory. `after` skips those that are done."""
 
-    parameters = rates_by_depth(network, schedule)
-    take_steps(network, parameters, groups, losses, schedule.warm_up_share, checkpoint)
+    count: int
+    after: Callable[[int], Iterable[Step]]
+
+    @classmethod
+    def of(cls, batches: Sequence[Step]) -> "Steps[Step]":
+        return cls(len(batches), lambda done: batches[done:])
 
 
 def take_steps(
     network: nn.Module,
     parameter_groups: list[dict[str, object]],
-    lessons: Sequence[Lesson],
-    losses_on: Callable[[Lesson], dict[str, Tensor]],
-    warm_up_share: float,
+    steps: Steps[Step],
+    losses_on: Callable[[Step], dict[str, Tensor]],
     checkpoint: Path,
+    warm_up_share: float = 0.05,
     steps_per_checkpoint: int = 200,
     notify: Notify = _log.info,
 ) -> None:
-    """One step on each lesson, in order. Each group of parameters has its `peak` rate."""
+    """One step on each batch, in order. Each group of parameters has its `peak` rate."""
     optimizer = torch.optim.AdamW(parameter_groups, fused=True)
     steps_done = _restore(checkpoint, network, optimizer) if checkpoint.exists() else 0
     network.train()
-    recent: Counter[str] = Counter()
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    recent: defaultdict[str, list[Tensor]] = defaultdict(list)
     started = time.monotonic()
-    for step, lesson in enumerate(lessons[steps_done:], steps_done + 1):
+    for step, batch in enumerate(steps.after(steps_done), steps_done + 1):
         torch.manual_seed(step)  # a continued run draws what an unbroken one would
-        progress = (step - 0.5) / len(lessons)
+        progress = (step - 0.5) / steps.count
         for parameters in optimizer.param_groups:
             parameters["lr"] = parameters["peak"] * _rate_share(progress, warm_up_share)
-        losses = losses_on(lesson)
+        losses = losses_on(batch)
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
-        recent.update({name: loss.item() for name, loss in losses.items()}, steps=1)
-        if step % steps_per_checkpoint == 0 or step == len(lessons):
+        for name, loss in losses.items():
+            recent[name].append(loss.detach())
+        if step % steps_per_checkpoint == 0 or step == steps.count:
             _save(checkpoint, network, optimizer, step)
-            steps = recent.pop("steps")
-            means = " ".join(f"{name} {total / steps:.3f}" for name, total in recent.items())
+            means = " ".join(f"{name} {torch.stack(v).mean():.3f}" for name, v in recent.items())
             minutes = (time.monotonic() - started) / 60
-            notify(f"step {step} of {len(lessons)}, {minutes:.1f} min: {means}")
+            notify(f"step {step} of {steps.count}, {minutes:.1f} min: {means}")
             recent.clear()
     network.eval()
 
 
-def mixed_precision() -> torch.autocast:
-    # Without the instructions, bfloat16 is emulated and slower than float32.
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+def device_of(network: nn.Module) -> torch.device:
+    return next(network.parameters()).device
+
+
+def mixed_precision(network: nn.Module) -> torch.autocast:
+    device = device_of(network).type
+    # Without the instructions, a CPU emulates bfloat16, which is slower than float32.
+    enabled = device != "cpu" or torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device, torch.bfloat16, enabled=enabled)
 
 
 def _rate_share(progress: float, warm_up_share: float) -> float:
@@ -120,7 +124,7 @@ def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, step
 
 
 def _restore(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> int:
-    state = torch.load(path, weights_only=True)
+    state = torch.load(path, "cpu", weights_only=True)
     network.load_state_dict(state["network"])
     optimizer.load_state_dict(state["optimizer"])
     return int(state["step"])

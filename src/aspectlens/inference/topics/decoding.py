@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aspectlens.inference import heads
-from aspectlens.inference.decoding import DECIMALS, Decoder, Reading, sigmoid
-from aspectlens.inference.folder import TopicSettings
+from aspectlens.inference.decoding import DECIMALS, Decoder
 from aspectlens.inference.graph import Floats
-from aspectlens.inference.tagging import Tagged, softmax
+from aspectlens.inference.scored import ScoredWindow
+from aspectlens.inference.tagging import Tagged, sigmoid, softmax
+from aspectlens.inference.topics.competition import competition
+from aspectlens.inference.topics.settings import TopicSettings
 from aspectlens.records import Opinion
 from aspectlens.text.sentences import words_touching
 
@@ -27,18 +29,19 @@ class TopicDecoder:
     names: Sequence[str]
     threshold: float
 
-    def with_topics(self, reading: Reading, opinions: list[Opinion]) -> Iterator[Opinion]:
+    def with_topics(self, scored: ScoredWindow, opinions: list[Opinion]) -> Iterator[Opinion]:
         """Each opinion once for each topic that it fits, then one for each topic that is left."""
-        fit = word_fit(reading)
-        rivalled = fit + self._shares(reading)
-        own = reading.window.own
-        peaks = rivalled[own.start : own.stop].max(0)
+        fit = word_fit(scored)
+        likeness = scored.outputs.likeness[scored.window.encoded.first_pieces]
+        contested = fit + competition(likeness, self.settings, np)
+        own = scored.window.own
+        peaks = contested[own.start : own.stop].max(0)
         spoken_of = np.flatnonzero(0.5 + 0.5 * np.tanh(peaks / 2) > self.threshold).tolist()
         if not spoken_of:
             yield from opinions
             return
-        spans = [_word_ranges(reading, opinion) for opinion in opinions]
-        takers = {t: self._takers(rivalled[:, t], peaks[t], spans) for t in spoken_of}
+        spans = [_word_ranges(scored, opinion) for opinion in opinions]
+        takers = {t: self._takers(contested[:, t], peaks[t], spans) for t in spoken_of}
         for position, opinion in enumerate(opinions):
             taken = [topic for topic in spoken_of if position in takers[topic]]
             # An opinion with no words of its own says nothing that the topics do not.
@@ -47,15 +50,8 @@ class TopicDecoder:
             yield from (self._named(opinion, topic, peaks[topic]) for topic in taken)
         for topic in spoken_of:
             if not takers[topic]:
-                opinion = self._of_its_own(reading, fit[:, topic], is_judging=bool(opinions))
+                opinion = self._of_its_own(scored, fit[:, topic], is_judging=bool(opinions))
                 yield self._named(opinion, topic, peaks[topic])
-
-    def _shares(self, reading: Reading) -> Floats:
-        """The topics share out each word, with one more that stands for all that are not listed."""
-        settings, likeness = self.settings, reading.outputs.fit[reading.window.encoded.first_pieces]
-        total = np.exp(likeness).sum(1, keepdims=True) + settings.unlisted(len(self.names))
-        shares: Floats = settings.rivalry * (likeness - np.log(total)) + settings.offset
-        return shares
 
     def _takers(self, fit: Floats, peak: float, spans: list[list[range]]) -> list[int]:
         """The opinions that fit the topic, or else the one that comes nearest."""
@@ -68,16 +64,16 @@ class TopicDecoder:
         near = [position for position in fits if fits[position] > peak - _OPINION_REACH]
         return fitting or sorted(near, key=fits.__getitem__)[-1:]
 
-    def _of_its_own(self, reading: Reading, fit: Floats, is_judging: bool) -> Opinion:
+    def _of_its_own(self, scored: ScoredWindow, fit: Floats, is_judging: bool) -> Opinion:
         """The topic's best words are its target if they name a feature, and else its evidence."""
-        own, words = reading.window.own, reading.window.words
-        scores = topic_polarity(fit, word_scores(reading), self.settings)
+        own, words = scored.window.own, scored.window.words
+        scores = topic_polarity(fit, scored.by_word(heads.TOPIC_POLARITY), self.settings)
         if not is_judging:
             scores = scores + np.array([0, self.settings.neutral_bias, 0], np.float32)
         best = max(own, key=lambda i: (words[i].form[0].isalnum(), fit[i]))
-        features = reading.targets(heads.MENTION_TAGS, self.decoder.thresholds.mention)
+        features = scored.targets(heads.MENTION, self.decoder.thresholds.mention)
         if feature := next((span for span in features if span.start <= best < span.stop), None):
-            return self.decoder.with_polarity(Opinion(reading.located(feature)), scores)
+            return self.decoder.with_polarity(Opinion(scored.located(feature)), scores)
         belongs = [
             i for i in own if fit[i] > fit[best] - _PHRASE_REACH and words[i].form[0].isalnum()
         ]
@@ -86,7 +82,7 @@ class TopicDecoder:
             start -= 1
         while stop in belongs:
             stop += 1
-        phrase = reading.located(Tagged(start, stop, 0))
+        phrase = scored.located(Tagged(start, stop, 0))
         return self.decoder.with_polarity(Opinion(evidence=phrase), scores)
 
     def _named(self, opinion: Opinion, topic: int, peak: float) -> Opinion:
@@ -94,53 +90,52 @@ class TopicDecoder:
         return replace(opinion, topic=self.names[topic], detection_confidence=confidence)
 
 
-def word_scores(reading: Reading) -> Floats:
-    return reading.outputs.topic_scores[reading.window.encoded.first_pieces]
-
-
-def word_fit(reading: Reading) -> Floats:
+def word_fit(scored: ScoredWindow) -> Floats:
     """A logit for each word and topic."""
-    fit = reading.outputs.fit + reading.outputs.topic_scores[:, heads.SALIENCE, None]
-    return fit[reading.window.encoded.first_pieces]
+    fit = scored.outputs.likeness + scored.outputs.scores[heads.SALIENCE]
+    return fit[scored.window.encoded.first_pieces]
 
 
 def topic_polarity(fit: Floats, scores: Floats, settings: TopicSettings) -> Floats:
     """The topic attends to the words that fit it, and takes their polarity."""
     attention = softmax(fit * np.float32(settings.focus))
-    attended: Floats = (attention[:, None] * scores[:, heads.TOPIC_POLARITY]).sum(0)
+    attended: Floats = (attention[:, None] * scores).sum(0)
     return attended
 
 
 def polarity_of_given(
     opinion: Opinion,
-    readings: list[Reading],
+    parts: list[ScoredWindow],
     vector: Floats,
     settings: TopicSettings,
     without_topic: Floats,
 ) -> Floats:
     """Polarity scores of a topic, in the sentence of its span if it has one.
 
-    The readings are along the graph's axes, so their `fit` is each piece's own vector.
+    The parts are along the graph's axes, so their `likeness` is each piece's own vector.
     """
     if span := opinion.target or opinion.evidence:
-        ended = [r for r in readings if r.window.words[r.window.own[-1]].end > span.start]
-        readings = ended[:1] or readings[-1:]
-    scores = np.concatenate([word_scores(reading) for reading in readings])
-    fit = scores[:, heads.SALIENCE] + np.concatenate(
+        ended = [r for r in parts if r.window.words[r.window.own[-1]].end > span.start]
+        parts = ended[:1] or parts[-1:]
+    salience, scores, target_scores = (
+        np.concatenate([scored.by_word(head) for scored in parts])
+        for head in (heads.SALIENCE, heads.TOPIC_POLARITY, heads.TOPIC_TARGET_POLARITY)
+    )
+    fit = salience[:, 0] + np.concatenate(
         [
-            np.einsum("pw,w->p", r.outputs.fit, vector)[r.window.encoded.first_pieces]
-            for r in readings
+            np.einsum("pw,w->p", r.outputs.likeness, vector)[r.window.encoded.first_pieces]
+            for r in parts
         ]
     )
     polarity = topic_polarity(fit, scores, settings)
-    for target in _word_ranges(readings[0], Opinion(opinion.target)):
-        polarity = polarity + scores[target, heads.TOPIC_TARGET_POLARITY].mean(0)
+    for target in _word_ranges(parts[0], Opinion(opinion.target)):
+        polarity = polarity + target_scores[target].mean(0)
         # A name that fits no word, such as a code, must not sway its target.
         say = np.float32(sigmoid(fit.max() + _GIVEN_TOPIC_CREDIT))
         polarity = say * polarity + (1 - say) * without_topic
     return polarity
 
 
-def _word_ranges(reading: Reading, opinion: Opinion) -> list[range]:
+def _word_ranges(scored: ScoredWindow, opinion: Opinion) -> list[range]:
     spans = filter(None, (opinion.target, opinion.evidence))
-    return list(filter(None, (words_touching(reading.window.words, s.start, s.end) for s in spans)))
+    return list(filter(None, (words_touching(scored.window.words, s.start, s.end) for s in spans)))

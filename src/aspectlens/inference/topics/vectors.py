@@ -8,23 +8,24 @@ from itertools import chain, islice
 import numpy as np
 
 from aspectlens.inference import heads
-from aspectlens.inference.folder import TopicSettings
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import Encoded, PieceEncoder
+from aspectlens.inference.topics.competition import set_apart
 from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic
+from aspectlens.inference.topics.settings import TopicSettings
 from aspectlens.text.sentences import split_sentences
 
 _MOST_WORDS = 60
 
 
 def spoken_name(topic: Topic) -> str:
-    """The same for FOOD#STYLE_OPTIONS, and for styleOptions with the parent Food."""
+    """A name's words: the same for FOOD#STYLE_OPTIONS and styleOptions with the parent Food."""
     name = f"{topic.parent}#{topic.name}" if topic.parent else topic.name
     return re.sub(r"[_/\\-]+|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " : ")
 
 
 def topic_parts(topic: Topic) -> list[tuple[str, int, float]]:
-    """Each text with its kind (0 for the name, 1 the description, 2 an example) and its share."""
+    """Each text with its part (0 for the name, 1 the description, 2 an example) and its share."""
     described = [(topic.description, 1, 1.0)] if topic.description else []
     # Examples differ, so their sum grows only with the root of their number.
     examples = [(example, 2, len(topic.examples) ** -0.5) for example in topic.examples]
@@ -42,26 +43,23 @@ class TopicVectors:
     def __init__(self, graph: Graph, encoder: PieceEncoder, settings: TopicSettings) -> None:
         self._graph, self._encoder, self.settings = graph, encoder, settings
         self.of: Callable[[Topic], Floats] = lru_cache(4 * MAX_TOPICS)(self._vector)
-        self.set_apart: Callable[[tuple[Topic, ...]], Floats] = lru_cache(8)(self._set_apart)
+        self.competing: Callable[[tuple[Topic, ...]], Floats] = lru_cache(8)(self._competing)
 
     def matrix(self, topics: Sequence[Topic]) -> Floats:
         """A column for each topic."""
         return np.stack([self.of(topic) for topic in topics], axis=1)
 
-    def _set_apart(self, topics: tuple[Topic, ...]) -> Floats:
-        """With less of what they share, as "course" in "course value" and "course workload"."""
-        vectors = self.matrix(topics).astype(np.float64)
-        overlaps = np.eye(len(topics)) + self.settings.separation * vectors.T @ vectors
-        apart = np.linalg.solve(overlaps, vectors.T).T
-        lengths = np.linalg.norm(vectors, axis=0) / np.linalg.norm(apart, axis=0).clip(1e-9)
-        return np.ascontiguousarray(apart * lengths, np.float32)
+    def _competing(self, topics: tuple[Topic, ...]) -> Floats:
+        """A column for each topic, set apart from the others."""
+        apart = set_apart(self.matrix(topics).astype(np.float64).T, self.settings, np)
+        return np.ascontiguousarray(apart.T, np.float32)
 
     def _vector(self, topic: Topic) -> Floats:
         weight_of = self.settings.weight_of
         parts = [(text, weight_of(kind) * share) for text, kind, share in topic_parts(topic)]
         inputs = [encode_phrase(text, self._encoder).ids for text, _ in parts]
         outputs = self._graph.run(inputs, self._graph.axes)
-        vectors = [_unit(outputs[ids].fit.mean(0)) for ids in inputs]
+        vectors = [_unit(outputs[ids].likeness.mean(0)) for ids in inputs]
         summed = np.sum([v * weight for v, (_, weight) in zip(vectors, parts, strict=True)], axis=0)
         return _unit(summed) * np.float32(self.settings.length_of(topic))
 

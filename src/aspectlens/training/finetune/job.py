@@ -12,9 +12,9 @@ from aspectlens.inference.manifest import BUNDLED, open_manifest
 from aspectlens.inference.model import Model
 from aspectlens.inference.topics.definitions import Topic, to_yaml
 from aspectlens.labels.scoring.rules import Score, topics_in
-from aspectlens.training.finetune.course import Course
 from aspectlens.training.finetune.labels import Labels, read_labels
 from aspectlens.training.finetune.opinions import Coverage, learn_opinions
+from aspectlens.training.finetune.stage import Stage
 from aspectlens.training.finetune.topics import learn_topics
 from aspectlens.training.workspace import check_model_output, open_workspace
 
@@ -23,7 +23,7 @@ _BUNDLED_NAME = "default"
 
 
 @dataclass(frozen=True)
-class Order:
+class Config:
     train: str
     dev: str | None
     start: str
@@ -42,12 +42,12 @@ class Outcome:
     has_topics: bool
 
 
-def fine_tune(order: Order, output: Path, resume: bool, workers: int, notify: Notify) -> Outcome:
+def fine_tune(config: Config, output: Path, resume: bool, workers: int, notify: Notify) -> Outcome:
     """Every input is checked before the first step."""
     check_model_output(output)
-    start, earlier_data = _starting_point(order.start)
-    labels = read_labels(order.train, order.dev, order.topics, order.seed, notify)
-    mentions = order.mentions or evaluation.takes_mention_style(labels.held_out)
+    start, earlier_data = _starting_point(config.start)
+    labels = read_labels(config.train, config.dev, config.topics, config.seed, notify)
+    mentions = config.mentions or evaluation.takes_mention_style(labels.held_out)
     coverage = Coverage.of(labels.train, mentions)
     if labels.topics and not start.topics:
         raise AspectlensError(f"The model {start.name} cannot learn topics. Give --from default.")
@@ -57,26 +57,26 @@ def fine_tune(order: Order, output: Path, resume: bool, workers: int, notify: No
     def scores_of(model: Model) -> list[Score]:
         return evaluation.evaluate(model, labels.held_out, mentions, workers, labels.topics).scores
 
-    with open_workspace(output, _identity(order, start, labels)) as workspace:
+    with open_workspace(output, _identity(config, start, labels)) as workspace:
         stages = workspace.stages(resume)
 
-        def course(stage: str) -> Course:
-            return Course(stages / f"{stage}.pt", order.seed, lambda s: notify(f"{stage}: {s}"))
+        def stage(name: str) -> Stage:
+            return Stage(stages / f"{name}.pt", config.seed, lambda s: notify(f"{name}: {s}"))
 
-        model, tuned = Model.from_folder(start), replace(start, name=output.resolve().name)
+        model, tuned = Model(start), replace(start, name=output.resolve().name)
         before = scores_of(model)
         if coverage:
-            graph = learn_opinions(start.graph, model, labels.train, coverage, course("opinions"))
+            graph = learn_opinions(start, model, labels.train, coverage, stage("opinions"))
             tuned = replace(tuned, graph=graph)
         if tuned.topics and topics_in(labels.train):
-            head = learn_topics(tuned, tuned.topics, labels.train, labels.topics, course("topics"))
+            head = learn_topics(tuned, tuned.topics, labels.train, labels.topics, stage("topics"))
             tuned = replace(tuned, topics=head)
-        after = scores_of(Model.from_folder(tuned))
-        own_data = {"name": Path(order.train).name, "sha256": labels.digests[0]}
+        after = scores_of(Model(tuned))
+        own_data = {"name": Path(config.train).name, "sha256": labels.digests[0]}
         description = {
             "from": {"name": start.name, "digest": start.digest()},
             "training_data": [*earlier_data, own_data],
-            "seed": order.seed,
+            "seed": config.seed,
             "scores": {"held out, before": _by_name(before), "held out": _by_name(after)},
         }
         workspace.finish(lambda path: _write(path, tuned, description, labels.topics))
@@ -95,14 +95,14 @@ def _starting_point(name: str) -> tuple[ModelFolder, list[Any]]:
         return parse_folder(path, manifest), list(manifest.get("training_data", []))
 
 
-def _identity(order: Order, start: ModelFolder, labels: Labels) -> dict[str, Any]:
+def _identity(config: Config, start: ModelFolder, labels: Labels) -> dict[str, Any]:
     return {
         "training file": labels.digests[0],
         "dev file": labels.digests[1:],
         "model to start from": start.digest(),
         "list of topics": to_yaml(labels.topics),
-        "style of targets": order.mentions,
-        "seed": order.seed,
+        "style of targets": config.mentions,
+        "seed": config.seed,
         "version of aspectlens": __version__,
     }
 

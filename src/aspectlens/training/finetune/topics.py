@@ -15,9 +15,10 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectlens.inference import heads
-from aspectlens.inference.folder import ModelFolder, TopicHead, TopicSettings
+from aspectlens.inference.folder import ModelFolder, TopicHead
 from aspectlens.inference.graph import open_session
 from aspectlens.inference.pieces import Ids, PieceEncoder
+from aspectlens.inference.topics.competition import competition, set_apart
 from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics
 from aspectlens.inference.topics.vectors import encode_phrase, topic_parts
 from aspectlens.inference.windows import Window, windows
@@ -25,9 +26,9 @@ from aspectlens.records import Review
 from aspectlens.text.sentences import split_sentences
 from aspectlens.training.examples import positions
 from aspectlens.training.export import dither, topics_to_onnx
-from aspectlens.training.finetune.course import Course
+from aspectlens.training.finetune.stage import Stage
 from aspectlens.training.restore import topics_from_onnx
-from aspectlens.training.topics.lessons import Lesson, Sentence, TopicLabel
+from aspectlens.training.topics.batches import Sentence, TopicBatch, TopicLabel
 from aspectlens.training.topics.losses import detection_losses, polarity_loss
 from aspectlens.training.topics.network import TopicStates
 from aspectlens.training.trainer import mixed_precision
@@ -60,19 +61,19 @@ def learn_topics(
     head: TopicHead,
     reviews: list[Review],
     topics: tuple[Topic, ...],
-    course: Course,
+    stage: Stage,
 ) -> TopicHead:
-    encoder, random = PieceEncoder(folder.tokenizer.decode()), Random(course.seed)
+    encoder, random = PieceEncoder(folder.tokenizer.decode()), Random(stage.seed)
     passages = [passage for review in reviews for passage in _passages(review, encoder)]
     rehearsals = _rehearsals(encoder, random)
     steps = [
         _Step(some, _fresh(some, topics, random), next(rehearsals))
-        for some in course.steps(passages, lambda p: sum(len(w.encoded.ids) for w in p.windows))
+        for some in stage.steps(passages, lambda p: sum(len(w.encoded.ids) for w in p.windows))
     ]
-    torch.manual_seed(course.seed)
+    torch.manual_seed(stage.seed)
     student = _Student(folder.graph, head, topics, encoder)
     weights = [value for name, value in student.network.named_parameters() if "." in name]
-    course.run(student, [{"params": weights, "peak": _RATE, "weight_decay": 0}], steps, student)
+    stage.run(student, [{"params": weights, "peak": _RATE, "weight_decay": 0}], steps, student)
     dither(student.network)
     return head._replace(graph=topics_to_onnx(student.network).SerializeToString())
 
@@ -134,11 +135,14 @@ class _Student(nn.Module):
         vectors = self.vectors.index_copy(0, torch.tensor(step.fresh), fresh)
         self.vectors = vectors.detach()
         words, mask = self._by_word(step.passages)
-        fit = self.network.fit(words, _set_apart(vectors, self._settings))
-        lesson = Lesson([p.sentence for p in step.passages], {t.name: t for t in self._topics})
-        rivalled = _rivalled(fit, words.scores[..., heads.SALIENCE, None], self._settings)
-        sums = detection_losses(lesson, rivalled, mask, torch.eye(len(vectors)) > 0)
-        sums["polarity"] = polarity_loss(lesson, fit, words.scores, mask, self.network)
+        likeness = self.network.likeness(words, set_apart(vectors, self._settings, torch))
+        fit = likeness + words.head(heads.SALIENCE)
+        batch = TopicBatch([p.sentence for p in step.passages], {t.name: t for t in self._topics})
+        # Above 0 where it is above the model's threshold.
+        least = torch.tensor(self._settings.threshold).logit(1e-6)
+        contested = fit + competition(likeness, self._settings, torch) - least
+        sums = detection_losses(batch, contested, mask, torch.eye(len(vectors)) > 0)
+        sums["polarity"] = polarity_loss(batch, fit, words, mask, self.network)
         losses = {name: loss / len(step.passages) for name, loss in sums.items()}
         return losses | {"keeping": _KEEPING_WEIGHT * self._drift(step.rehearsed)}
 
@@ -152,7 +156,7 @@ class _Student(nn.Module):
         while some := list(islice(by_length, _INPUTS_AT_ONCE)):
             states = pad_sequence([self._states(ids) for ids in some], batch_first=True)
             mask = torch.arange(states.shape[1]) < torch.tensor([*map(len, some)])[:, None]
-            with mixed_precision():
+            with mixed_precision(network):
                 parts = network(*states.unbind(2), mask)
             for ids, *own in zip(some, *parts, strict=True):
                 read[ids] = TopicStates(*(part[: len(ids)] for part in own))
@@ -167,7 +171,7 @@ class _Student(nn.Module):
         ]
         padded = pad_sequence(rows, batch_first=True)
         mask = torch.arange(padded.shape[1]) < torch.tensor([*map(len, rows)])[:, None]
-        return TopicStates(*padded.tensor_split([-heads.TOPIC_SCORE_COLUMNS], -1)), mask
+        return TopicStates(*padded.tensor_split([-heads.TOPIC_HEADS.width], -1)), mask
 
     def _vectors(self, topics: list[Topic]) -> Tensor:
         settings, parts = self._settings, [topic_parts(topic) for topic in topics]
@@ -190,18 +194,3 @@ class _Student(nn.Module):
 
 def _own_pieces(window: Window) -> list[int]:
     return window.encoded.first_pieces[window.own.start : window.own.stop]
-
-
-def _set_apart(vectors: Tensor, settings: TopicSettings) -> Tensor:
-    """As `TopicVectors.set_apart`."""
-    overlaps = torch.eye(len(vectors)) + settings.separation * vectors @ vectors.T
-    apart = functional.normalize(torch.linalg.solve(overlaps, vectors))
-    return apart * vectors.square().sum(1, keepdim=True).sqrt()
-
-
-def _rivalled(fit: Tensor, salience: Tensor, settings: TopicSettings) -> Tensor:
-    """As `TopicDecoder` has it, and above 0 where it is above the model's threshold."""
-    likeness = fit - salience
-    total = likeness.exp().sum(-1, keepdim=True) + settings.unlisted(fit.shape[-1])
-    least = torch.tensor(settings.threshold).logit(1e-6)
-    return fit + settings.rivalry * (likeness - total.log()) + settings.offset - least

@@ -9,7 +9,7 @@ from typing import TypeVar
 from torch import Tensor, nn
 
 from aspectlens.errors import Notify
-from aspectlens.training.trainer import take_steps
+from aspectlens.training.trainer import Steps, take_steps
 
 Item = TypeVar("Item")
 
@@ -21,8 +21,8 @@ _STEPS_PER_CHECKPOINT = 50
 
 
 @dataclass(frozen=True)
-class Course:
-    """Its length is set by the amount of labels, so the held-out reviews choose nothing."""
+class Stage:
+    """A stage of fine-tuning. The amount of labels sets its length; held-out reviews do not."""
 
     checkpoint: Path
     seed: int
@@ -46,8 +46,8 @@ class Course:
         steps: Sequence[Item],
         losses: Callable[[Item], dict[str, Tensor]],
     ) -> None:
-        saving = (self.checkpoint, _STEPS_PER_CHECKPOINT, self.notify)
-        take_steps(network, rates, steps, losses, _WARM_UP_SHARE, *saving)
+        options = (_WARM_UP_SHARE, _STEPS_PER_CHECKPOINT, self.notify)
+        take_steps(network, rates, Steps.of(steps), losses, self.checkpoint, *options)
 
 
 def _filled(items: Iterable[Item], pieces: Callable[[Item], int]) -> Iterator[list[Item]]:

@@ -19,7 +19,7 @@ class TopicLabel(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """The word at `code` is a stand-in such as "DRIVER1", which says nothing of its letters."""
+    """Words with their labels. The one at `code` is a stand-in, as "DRIVER1", with no meaning."""
 
     words: tuple[str, ...]
     labels: tuple[TopicLabel, ...] = ()
@@ -27,11 +27,11 @@ class Sentence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """`topics` are keyed by the labels' names. A sentence lacks those that it has no label for.
+class TopicBatch:
+    """Sentences with `topics`, by the labels' names. A sentence lacks those it has no label for.
 
     The `strangers` are from elsewhere: a sentence is taken to lack only those that are unlike its
-    own topics. In a lesson that is not `complete`, that goes for its `topics` too.
+    own topics. In a batch that is not `complete`, that goes for its `topics` too.
     """
 
     sentences: Sequence[Sentence]
@@ -39,7 +39,7 @@ class Lesson:
     strangers: Sequence[Topic] = ()
     unlabelled: Sequence[Sentence] = ()
     complete: bool = True
-    dialect: bool = False
+    many_neutrals: bool = False
 
 
 def topic_sentences(review: Review) -> Iterator[Sentence]:
