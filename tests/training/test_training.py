@@ -70,12 +70,8 @@ def test_a_trained_network_finds_its_labels_after_export(batch, tokenizer, tmp_p
     train(network, [batch] * 80, tmp_path / "checkpoint")
     graph = to_onnx(network).SerializeToString()
 
-<<<<<<< HEAD
-    found = Model(ModelFolder("tiny", graph, tokenizer.encode())).analyze(REVIEWS)
-=======
     folder = ModelFolder("tiny", graph, tokenizer.encode())
     found = Model(folder).analyze(REVIEWS)
->>>>>>> cd4b50b (Let the manifest decide, and write each topic formula once)
     for gold, review in zip(REVIEWS, found, strict=True):
         triplets = [
             [(o.target, o.evidence, o.polarity) for o in r.opinions] for r in (gold, review)

@@ -62,8 +62,8 @@ def train(
         elif start is not None:
             from aspectlens.training.finetune import job
 
-            wish = job.Config(train_name, dev, start, as_topics(topics), mentions, seed)
-            outcome = job.fine_tune(wish, output, resume, usable_cores(), terminal.notify)
+            tuning = job.Config(train_name, dev, start, as_topics(topics), mentions, seed)
+            outcome = job.fine_tune(tuning, output, resume, usable_cores(), terminal.notify)
             _print_scores(outcome)
             options = ["--model", output]
             options += ["--topics", output / job.TOPIC_FILE] if outcome.has_topics else []

@@ -13,12 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from aspectlens.errors import Notify
-<<<<<<< HEAD
 from aspectlens.files.writing.atomic import replacing
-from aspectlens.training.batches import EncodedExample, to_batch
-from aspectlens.training.loss import head_losses
-=======
->>>>>>> cd4b50b (Let the manifest decide, and write each topic formula once)
 from aspectlens.training.network import OnePassNetwork
 
 Step = TypeVar("Step")
