@@ -34,9 +34,7 @@ _AT_ONCE = 4_000
 
 
 def least_sure(texts: list[str], count: int) -> list[str]:
-    model = Model(
-        ModelFolder("first", FIRST_GRAPH.read_bytes(), tokenizer_json().encode())
-    )
+    model = Model(ModelFolder("first", FIRST_GRAPH.read_bytes(), tokenizer_json().encode()))
 
     def with_sureness(reviews: list[Review]) -> list[Review]:
         return [

@@ -7,10 +7,18 @@ RECORD_FORMAT = 1
 MAX_REVIEW_CHARACTERS = 100_000
 
 Polarity = Literal["positive", "neutral", "negative", "conflict"]
+Kind = Literal["problem", "request", "praise", "verdict"]
 Status = Literal["ok", "empty", "too_long", "other_language"]
 
 # The order of a model's polarity scores. Only gold labels may also hold "conflict".
 POLARITIES: tuple[Polarity, ...] = ("positive", "neutral", "negative")
+# A verdict may have either polarity, and a neutral opinion has no kind.
+KIND_POLARITIES: dict[Kind, tuple[Polarity, ...]] = {
+    "problem": ("negative",),
+    "request": ("negative",),
+    "praise": ("positive",),
+    "verdict": ("positive", "negative"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +46,9 @@ class Opinion:
     polarity: Polarity | None = None
     detection_confidence: float | None = None
     polarity_confidence: float | None = None
+    kind: Kind | None = field(default=None, metadata={"column": "opinion_kind"})
+    quote: Span | None = field(default=None, metadata={"column": "opinion_quote"})
+    question: str | None = field(default=None, metadata={"column": "opinion_question"})
 
 
 _OPINION_FIELDS = tuple(field.name for field in fields(Opinion))
@@ -53,6 +64,8 @@ class Review:
     status: Status = "ok"
     meta: dict[str, Any] = field(default_factory=dict)
     model: str | None = None
+    source: str | None = None
+    language: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The record as it stands in a JSON Lines file."""
@@ -60,11 +73,36 @@ class Review:
             "format": RECORD_FORMAT,
             "model": self.model,
             "id": self.id,
+            "source": self.source,
+            "language": self.language,
             "text": self.text,
             "status": self.status,
             "meta": self.meta,
             "opinions": [_opinion_dict(opinion) for opinion in self.opinions],
         }
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The stretch of a review's text that answers a question, or stands under a heading."""
+
+    question: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Response(Review):
+    """A review on its way to the model, with the questions that its parts answer."""
+
+    answers: tuple[Answer, ...] = ()
+
+
+def answering(review: Review, question: str | None) -> Review:
+    """The review as the answer to one question. A blank question is none."""
+    if question is None or not question.strip():
+        return review
+    return Response(**review_fields(review), answers=(Answer(question, 0, len(review.text)),))
 
 
 def review_fields(review: Review) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from aspectlens.inference.loading import AnyModel, load_model, read_model
 from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import TopicsArgument, as_topics
 from aspectlens.inference.workers import in_chunks
-from aspectlens.records import Review, Span
+from aspectlens.records import Review, Span, answering
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -32,6 +32,7 @@ def analyze(
     topics: TopicsArgument | None = None,
     topic_threshold: float | None = None,
     mentions: bool = False,
+    question: str | None = None,
     model: str | os.PathLike[str] | None = None,
     status_column: str | None = None,
 ) -> "DataFrame":
@@ -44,6 +45,8 @@ def analyze(
     from pyspark.sql import types
 
     position = _position_of(column, frame)
+    if not isinstance(question, str | None):
+        raise AspectlensError(f"question must be a str or None, not {type(question).__name__}.")
     added = [types.StructField(_OPINIONS, _opinions_type())]
     added += [types.StructField(status_column, types.StringType())] if status_column else []
     taken = {name.lower() for name in frame.columns}
@@ -55,7 +58,7 @@ def analyze(
     start = load_model if model is None else read_model(Path(model))
     tried = start()
     tried.require_analysis(request)
-    task = _Task(start, tried.digest, request, position, status_column)
+    task = _Task(start, tried.digest, request, question, position, status_column)
     # `mapInArrow` looks columns up by name, and fails on a name with a dot or one that is repeated.
     plain = frame.toDF(*(f"{_OPINIONS}_input_{number}" for number in range(len(frame.columns))))
     found = plain.mapInArrow(task.run, types.StructType([*plain.schema.fields, *added]))
@@ -67,6 +70,7 @@ class _Task:
     start: Callable[[], AnyModel]
     digest: str
     request: Request
+    question: str | None
     position: int
     status_column: str | None
 
@@ -78,7 +82,8 @@ class _Task:
         for batch in batches:
             # Spark's strings may hold bytes that are no UTF-8.
             cells = batch.column(self.position).cast(pyarrow.large_binary()).to_pylist()
-            reviews = (Review((cell or b"").decode("utf-8", "replace")) for cell in cells)
+            texts = ((cell or b"").decode("utf-8", "replace") for cell in cells)
+            reviews = (answering(Review(text), self.question) for text in texts)
             records = [review.to_dict() for review in in_chunks(work, reviews, workers=1)]
             opinions = [record[_OPINIONS] for record in records]
             added = {_OPINIONS: pyarrow.array(opinions, to_arrow_type(_opinions_type()))}

@@ -43,7 +43,17 @@ def test_a_file_needs_no_option(cli, reviews, tmp_path):
 def test_standard_input_to_standard_output(cli):
     result = cli("analyze", "-", "-o", "-", "--limit", 2, input=REVIEWS)
     first, second = map(json.loads, result.stdout.splitlines())
-    assert list(first) == ["format", "model", "id", "text", "status", "meta", "opinions"]
+    assert list(first) == [
+        "format",
+        "model",
+        "id",
+        "source",
+        "language",
+        "text",
+        "status",
+        "meta",
+        "opinions",
+    ]
     assert first["opinions"][1]["target"] == {"text": "speakers", "start": 20, "end": 28}
     assert (second["text"], second["status"], second["meta"]) == ("", "empty", {"stars": "1"})
 

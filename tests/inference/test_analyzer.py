@@ -57,7 +57,7 @@ def test_the_bundled_model_gives_its_reference_predictions(analyzer, fixtures):
         for opinion, expected in zip(found, reference["opinions"], strict=True):
             for name in ("detection_confidence", "polarity_confidence"):
                 assert opinion.pop(name) == pytest.approx(expected.pop(name), abs=0.05)
-            assert opinion == expected
+            assert {name: opinion[name] for name in expected} == expected
 
 
 def test_statuses(analyzer):

@@ -20,12 +20,13 @@ from aspectlens.insights.columns import Columns
 from aspectlens.pipeline.analysis import Analysis
 from aspectlens.pipeline.job import Job
 from aspectlens.pipeline.summary import Summary
-from aspectlens.records import Review
+from aspectlens.records import Review, answering
 
 _OUTPUT_HELP = f"{options.OUTPUT_HELP} [default: NAME.opinions.csv]"
 _THRESHOLD_HELP = (
     "From 0 to 1; lower finds more topics, and more wrong ones. [default: the model's]"
 )
+_QUESTION_HELP = "The question that the reviews answer. [default: their column's header]"
 _REPORT_HELP = "Also write a report: an .html page or an .xlsx workbook."
 
 
@@ -46,6 +47,7 @@ def analyze(
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Read only the first N reviews.")
     ] = None,
+    question: Annotated[str | None, typer.Option(metavar="TEXT", help=_QUESTION_HELP)] = None,
     topics: options.TopicsOption = None,
     topic: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A topic to look for. Repeat it.")
@@ -73,7 +75,9 @@ def analyze(
     if input_name is None:
         if report:
             raise AspectlensError("A report needs a file of reviews. Give one instead of --text.")
-        _analyze_text(text or "", output, request, model_folder)
+        _analyze_text(
+            answering(Review(text or "", id="1"), question), output, request, model_folder
+        )
         return
     analysis = Analysis(
         input_name,
@@ -91,13 +95,15 @@ def analyze(
         analysis.run(callbacks)
 
 
-def _analyze_text(text: str, output: str | None, request: Request, folder: Path | None) -> None:
+def _analyze_text(
+    review: Review, output: str | None, request: Request, folder: Path | None
+) -> None:
     if output is not None and output != STANDARD_STREAM:
         check_output(Path(output))
     model = load_model(folder)
     model.require_analysis(request)
     work = partial(model.analyze, request=request)
-    reviews = [Review(text, id="1")]
+    reviews = [review]
     if output is None:
         print_review(work(reviews)[0])
         return

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from aspectlens.files.fields import OPINION_FIELDS, Field
 from aspectlens.files.values import as_text, is_filled
-from aspectlens.records import RECORD_FORMAT, Opinion, Polarity, Review, Span, Status
+from aspectlens.records import RECORD_FORMAT, Kind, Opinion, Polarity, Review, Span, Status
 from aspectlens.text.search import locate
 
 # Left raw, these would steer a terminal, end a line for some readers, or not encode at all.
@@ -15,6 +15,7 @@ _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _POLARITY_NAMES: dict[str, Polarity] = {
     spelling: name for name in get_args(Polarity) for spelling in (name, name[:3])
 }
+_KIND_NAMES: dict[str, Kind] = {name: name for name in get_args(Kind)}
 
 
 def to_line(review: Review) -> bytes:
@@ -36,7 +37,7 @@ def parse_record(record: dict[str, Any]) -> Review:
         None if record.get("id") is None else as_text(record["id"]),
         parse_status(record.get("status")),
         _field(record, "meta", dict) or {},
-        _field(record, "model", str),
+        **{name: _field(record, name, str) for name in ("model", "source", "language")},
     )
 
 
@@ -45,6 +46,13 @@ def parse_polarity(label: object) -> Polarity | None:
     if name and name not in _POLARITY_NAMES:
         raise ValueError(f"{label!r} is not a polarity: use positive, neutral or negative")
     return _POLARITY_NAMES.get(name)
+
+
+def parse_kind(label: object) -> Kind | None:
+    name = as_text(label).strip().lower()
+    if name and name.removesuffix("s") not in _KIND_NAMES:
+        raise ValueError(f"{label!r} is not a kind: use one of {', '.join(_KIND_NAMES)}")
+    return _KIND_NAMES.get(name.removesuffix("s"))
 
 
 def parse_status(label: object) -> Status:
@@ -70,6 +78,7 @@ PARSERS: dict[Any, Callable[[Any], Any]] = {
     str: lambda cell: as_text(cell) or None,
     float: parse_confidence,
     Polarity: parse_polarity,
+    Kind: parse_kind,
 }
 
 

@@ -51,12 +51,17 @@ _OF_OPINIONS: dict[str, Callable[[Opinion], object]] = {
     "topics": lambda opinion: opinion.topic,
     "links between a target and its topic": lambda opinion: opinion.target and opinion.topic,
     "confidences": lambda opinion: opinion.detection_confidence or opinion.polarity_confidence,
+    "kinds": lambda opinion: opinion.kind,
+    "quotes": lambda opinion: opinion.quote,
+    "questions": lambda opinion: opinion.question,
 }
 _OF_REVIEWS: dict[str, Callable[[Review], object]] = {
     "ids": lambda review: review.id,
     "statuses": lambda review: review.status != "ok",
     "reviews' other columns": lambda review: review.meta,
     "model names": lambda review: review.model,
+    "names of source files": lambda review: review.source,
+    "languages": lambda review: review.language,
     "marks in checked": mark_of,
 }
 

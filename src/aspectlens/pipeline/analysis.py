@@ -1,13 +1,14 @@
 """A file of reviews to saved results, and to a report if one is asked for."""
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from aspectlens import __version__
 from aspectlens.errors import AspectlensError
 from aspectlens.files.reading.reviews import Selection, open_reviews
-from aspectlens.files.reading.source import Source, open_source
+from aspectlens.files.reading.source import STANDARD_STREAM, Source, open_source
 from aspectlens.files.writing.destination import check_output
 from aspectlens.inference.loading import load_model, theme_model
 from aspectlens.inference.request import NO_OPTIONS, Request
@@ -17,6 +18,16 @@ from aspectlens.pipeline.callbacks import SILENT, Callbacks
 from aspectlens.pipeline.job import Job, Output
 from aspectlens.pipeline.reporting import REPORT_SUFFIXES, write_report
 from aspectlens.pipeline.summary import Summary
+from aspectlens.records import Review
+
+
+@dataclass(frozen=True)
+class _Named:
+    reviews: Iterable[Review]
+    name: str | None
+
+    def __iter__(self) -> Iterator[Review]:
+        return (replace(review, source=self.name) for review in self.reviews)
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,9 @@ class Analysis:
         with open_source(self.input_name, self.encoding) as source:
             self._check_outputs(source)
             reviews = open_reviews(source, self.selection, callbacks.notify)
+            named = _Named(
+                reviews, None if self.input_name == STANDARD_STREAM else source.path.name
+            )
             names = [topic.name for topic in request.topics]
             collector = self.report and Collector(find_columns(reviews, self.columns), names)
             model = load_model(self.model_folder)
@@ -51,7 +65,7 @@ class Analysis:
                 "version of aspectlens": __version__,
             }
             work = partial(model.analyze, request=request)
-            job = Job(reviews, work, self.workers, callbacks, identity, Summary(bool(names)))
+            job = Job(named, work, self.workers, callbacks, identity, Summary(bool(names)))
             if collector:
                 job.on_result = collector.add
             job.run(self.output, self.resume)

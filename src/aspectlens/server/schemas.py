@@ -57,6 +57,8 @@ class Record(_Strict):
     format: Literal[1] | None = None
     model: str | None = None
     id: str | int | None = None
+    source: str | None = None
+    language: str | None = None
     text: str | None
     status: Status | None = None
     meta: dict[str, JsonValue] | None = None

@@ -8,7 +8,7 @@ from aspectlens.files import table
 from aspectlens.files.reading.rows import Row, Rows
 from aspectlens.files.values import as_text, is_filled
 
-_ABOUT_THE_REVIEW = ("review_id", "review_text", "status", "model")
+_ABOUT_THE_REVIEW = ("review_id", "review_text", "status", *table.ORIGIN_COLUMNS)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, groupby
 from typing import Any
 
@@ -18,9 +19,10 @@ from aspectlens.files.reading.names import matching, names_text
 from aspectlens.files.reading.reviews import first_rows
 from aspectlens.files.reading.rows import ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
+from aspectlens.files.reading.table_row import parse_row
 from aspectlens.files.record_json import parse_record
 from aspectlens.files.values import as_text
-from aspectlens.records import Review
+from aspectlens.records import KIND_POLARITIES, Opinion, Review
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,12 @@ class _Records:
 class Table:
     """A saved table's reviews. `ours` maps the file's spelling of its columns to ours."""
 
-    def __init__(self, rows: Rows, ours: dict[str, str], source: Source) -> None:
-        self._rows, self._ours, self._source = rows, ours, source
+    def __init__(self, rows: Rows, ours: dict[str, str], source: Source, notify: Notify) -> None:
+        self._rows, self._ours, self._source, self._notify = rows, ours, source, notify
+        self._meta_name = cache(
+            lambda title: table.meta_name(self._unguarded(title), ours.values())
+        )
+        self._warned_of_kinds = False
         self._added = AddedRows({column: name for name, column in ours.items()})
         self._is_typed = source.container is not None
         self.has_ids = "review_id" in ours.values()
@@ -54,7 +60,7 @@ class Table:
         if not self._marks:
             return []
         rows = [row for row in self._rows() if self._key(row) in self._marks]
-        return list(whole_reviews(Table(rows.__iter__, self._ours, self._source)))
+        return list(whole_reviews(Table(rows.__iter__, self._ours, self._source, self._notify)))
 
     def _survey(self) -> bool:
         """Notes where each id ends and which reviews are checked. True if rows were added."""
@@ -88,13 +94,24 @@ class Table:
 
     def _parse(self, row: Row) -> tuple[str, Review]:
         unguard, key = self._unguarded, self._key(row)
-        named = {self._ours.get(n) or unguard(n): unguard(cell) for n, cell in row.cells.items()}
-        review = table.parse_row({"review_text": None} | named)
-        if key not in self._marks:
-            return key[0], review
-        # Clearing an opinion's words and labels deletes it, though its confidences stay.
-        kept = [o for o in review.opinions if o.target or o.evidence or o.topic or o.polarity]
-        return key[0], as_checked(replace(review, opinions=kept), self._marks[key])
+        cells = {self._ours[n]: unguard(cell) for n, cell in row.cells.items() if n in self._ours}
+        meta = {self._meta_name(n): unguard(c) for n, c in row.cells.items() if n not in self._ours}
+        review = parse_row(cells, meta)
+        review = replace(review, opinions=[self._agreed(o, row) for o in review.opinions])
+        return key[0], as_checked(review, self._marks[key]) if key in self._marks else review
+
+    def _agreed(self, opinion: Opinion, row: Row) -> Opinion:
+        """The opinion without its kind, if that was left behind when the polarity was changed."""
+        if not opinion.kind or opinion.polarity in (None, *KIND_POLARITIES[opinion.kind]):
+            return opinion
+        if not self._warned_of_kinds:
+            self._warned_of_kinds = True
+            self._notify(
+                f"{self._source.name}, {row.place}: the kind {opinion.kind!r} cannot be "
+                f"{opinion.polarity}. In such rows the polarity counts, and the kind is left out. "
+                "Correct both cells."
+            )
+        return replace(opinion, kind=None)
 
 
 def open_results(source: Source, notify: Notify) -> Iterable[Review]:
@@ -104,7 +121,7 @@ def open_results(source: Source, notify: Notify) -> Iterable[Review]:
     ours = _our_names(names)
     has_opinions = any(column in ours.values() for column in table.OPINION_COLUMNS)
     if "review_text" in names or (has_opinions and "review_text" in ours.values()):
-        return Table(rows, ours, source)
+        return Table(rows, ours, source, notify)
     if "text" in names and source.container is None and is_json(source):
         return _Records(rows, source)
     raise source.error(
@@ -133,7 +150,13 @@ def numbered(reviews: Iterable[Review]) -> Iterator[Review]:
 
 def _our_names(names: list[str]) -> dict[str, str]:
     """The file's spelling of each of the table's columns, mapped to ours."""
-    ours = {found[0]: name for name in table.COLUMNS if (found := matching(name, names))}
+    model = matching("model", names)
+    before_model = names[: names.index(model[0])] if model else names
+    ours = {
+        found[0]: name
+        for name in table.COLUMNS
+        if (found := matching(name, names if name in table.FIRST_COLUMNS else before_model))
+    }
     text_names = matching("text", names) or list(filter(names_text, names))
     if "review_text" not in ours.values() and len(text_names) == 1:
         ours[text_names[0]] = "review_text"
@@ -146,11 +169,12 @@ def _joined(rows: Iterable[Review]) -> Iterable[Review]:
     first_rows_by_content: dict[object, int] = {}
     times_found: Counter[object] = Counter()
     for number, review in enumerate(rows):
-        content = number if review.id is None else (review.id, review.text, repr(review.meta))
+        described = (review.id, review.source, review.text, repr(review.meta))
+        content = number if review.id is None else described
         first = first_rows_by_content.setdefault(content, number)
         # A model finds an opinion in the same words once, so again means a duplicate review.
         found = (first, *review.opinions)
-        placed = (o for o in review.opinions if o.target or o.evidence)
+        placed = (o for o in review.opinions if o.target or o.evidence or o.quote)
         times_found[found] += any(o.detection_confidence is not None for o in placed)
         key = (first, max(times_found[found], 1))
         if key in reviews and (mark_of(review) or (review.opinions and reviews[key].opinions)):

@@ -143,7 +143,8 @@ def held(review: Review) -> Review:
     opinions = [Opinion(o.target, o.evidence, o.topic, o.polarity) for o in review.opinions]
     opinions.sort(key=lambda opinion: not (opinion.target or opinion.evidence))
     opinions = [opinion for opinion in opinions if opinion != Opinion()]
-    return replace(review, opinions=opinions, model=None if mark_of(review) else review.model)
+    model = None if mark_of(review) else review.model
+    return replace(review, opinions=opinions, model=model, source=None, language=None)
 
 
 def lines(reviews: Iterable[Review]) -> Iterator[str]:
