@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from aspectlens.files.dates import first_day, order_of, readings
 from aspectlens.files.ratings import read_ratings
+from aspectlens.files.relative_dates import counted_back
 
 SPELLINGS = [
     "%Y-%m-%d", "%Y-%m-%dT23:59:59.123+02:00", "%Y/%m/%d 04:59", "%Y%m%d", "%Y-%m", "%m/%Y",
@@ -79,3 +80,27 @@ def test_half_stars():
 @pytest.mark.parametrize("cell", ["2024031512", "202403151230", "20240315123059"])
 def test_a_date_and_time_in_digits_is_no_unix_time(cell):
     assert first_day(readings(cell).dmy) == date(2024, 3, 1)
+
+
+def test_yes_and_no_are_ratings_only_in_a_column_of_them():
+    assert read_ratings(["Yes", "no", "true", "Not Recommended", "Maybe"]) == [1, 0, 1, 0, None]
+    assert read_ratings(["4", "5", "no"]) == [4, 5, None]
+
+
+@pytest.mark.parametrize(
+    ("cell", "day"),
+    [
+        ("3 weeks ago", "2024-03-10"),
+        ("a month ago", "2024-02-29"),
+        ("Edited 2 years ago", "2022-03-31"),
+        ("5 hours ago", "2024-03-31"),
+        ("Yesterday", "2024-03-30"),
+        ("3d ago", "2024-03-28"),
+        ("Hace un año", "2023-03-31"),
+        ("vor 2 Wochen", "2024-03-17"),
+        ("3 weeks", "3 weeks"),
+        ("2024-01-05", "2024-01-05"),
+    ],
+)
+def test_a_relative_date_counts_back(cell, day):
+    assert counted_back(cell, date(2024, 3, 31)) == day

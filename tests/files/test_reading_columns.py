@@ -1,4 +1,9 @@
+import json
+from itertools import cycle
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from aspectlens import AspectlensError
 
@@ -27,8 +32,59 @@ def test_the_choice_is_announced(read):
 
 
 def test_two_likely_columns_are_both_named(read):
-    with pytest.raises(AspectlensError, match=r"'pros', 'cons'.*--text-column"):
-        read(f"id,pros,cons\n1,It boils very fast,{PROSE}\n")
+    with pytest.raises(AspectlensError, match=r"'comment', 'feedback'.*--text-column"):
+        read(f"id,comment,feedback\n1,It boils very fast,{PROSE}\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("response", ["We have passed this on to the team", "Our fitter will call you today"]),
+        ("owner_answer", ["It should not do that at all", "Ours are built to last for years"]),
+        ("message", ["Dear Al, we are so sorry to hear it", "Thank you for your kind words"]),
+        ("text", ["Review from a verified buyer"] * 2),
+        ("comments", ["See my last mail", *[""] * 5]),
+    ],
+)
+def test_a_reply_a_constant_or_a_nearly_empty_column_is_never_taken(read, name, cells):
+    texts = [f"{PROSE} {'again ' * n}" for n in range(6)]
+    rows = "".join(f'"{cell}",{text}\n' for cell, text in zip(cycle(cells), texts))
+    column = "review" if name == "response" else "said"
+    assert [review.text for review in read(f"{name},{column}\n{rows}")] == texts
+
+
+def test_a_response_with_no_review_beside_it_is_the_customers(read):
+    content = f"question,response\nWhat went wrong?,{PROSE}\nWhat went well?,It boils fast\n"
+    assert read(content)[0].text == PROSE
+
+
+def answers(review):
+    return [(answer.question, review.text[answer.start : answer.end]) for answer in review.answers]
+
+
+def test_each_answer_keeps_its_question(read):
+    content = f"Title,Pros,Cons\nMeh,Boils fast,{PROSE}\nFine,N/A,Too loud\nOk,-,No Negative\n"
+    both, one, neither = read(content)
+    assert answers(both) == [("Pros", "Boils fast"), ("Cons", PROSE)]
+    assert (one.text, answers(one), neither.text) == ("Too loud", [("Cons", "Too loud")], "")
+    titled = read(content, text_columns=("title", "cons"))[0]
+    assert (titled.text, answers(titled)) == (f"Meh\n{PROSE}", [("Cons", PROSE)])
+
+
+@given(st.lists(st.text("ab é😀\n", max_size=6), min_size=2, max_size=4))
+def test_answers_stand_where_their_offsets_say(read, cells):
+    row = {f"Question {n}?": cell for n, cell in enumerate(cells)}
+    [review] = read(json.dumps([row | {"n": 1}]), "a.json", text_columns=tuple(row))
+    assert answers(review) == [(name, cell) for name, cell in row.items() if cell.strip()]
+
+
+def test_an_option_gives_another_question(read):
+    content = f"asked,review\nWhat went wrong?,{PROSE}\n,It boils fast\n"
+    assert answers(read(content, question="Why?")[1]) == [("Why?", "It boils fast")]
+    asked, unasked = read(content, question_column="Asked")
+    assert (answers(asked), answers(unasked)) == ([("What went wrong?", PROSE)], [])
+    with pytest.raises(AspectlensError, match="either --question or --question-column"):
+        read(content, question="Why?", question_column="asked")
 
 
 def test_chosen_columns_are_joined_and_leave_the_meta(read):
@@ -63,7 +119,7 @@ def test_real_exports_need_no_option(read, data, name, rows, column):
     assert f"Text column: {column!r}" in notices
 
 
-def test_a_column_of_nested_objects_is_refused(read):
-    content = '{"id": 1, "review": {"text": "Boils fast", "stars": 3}}\n'
-    with pytest.raises(AspectlensError, match="'review' holds objects"):
-        read(content, "reviews.jsonl", text_columns=("review",))
+def test_a_column_of_lists_is_refused(read):
+    content = '{"id": 1, "marks": [3, 4]}\n'
+    with pytest.raises(AspectlensError, match="'marks' holds lists"):
+        read(content, "reviews.jsonl", text_columns=("marks",))

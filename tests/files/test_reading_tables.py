@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aspectlens import AspectlensError
+from aspectlens.files.values import is_given
 
 ROWS = [
     ["day", "review", "stars"],
@@ -14,6 +15,7 @@ ROWS = [
     ["2026-01-04", 'The "steel" filter\nrusted. Très triste', "1"],
     ["2026-01-05", "", "3"],
 ]
+TEXTS = st.text(st.characters(codec="utf-8", min_codepoint=9), max_size=20)
 EXPECTED = [(str(n), text, {"day": d, "stars": s}) for n, (d, text, s) in enumerate(ROWS[1:], 1)]
 
 
@@ -50,6 +52,11 @@ SAVED_FORMS = {
     "byte-order mark": saved().encode("utf-8-sig"),
     "Windows-1252": saved().encode("cp1252"),
     "UTF-16": saved(delimiter="\t").encode("utf-16"),
+    "header again": saved([*ROWS[:2], ROWS[0], *ROWS[2:]]),
+    "titled files joined": "".join(
+        "\ufeff" + saved([["Our reviews"], ROWS[0], *rows], quoting=csv.QUOTE_ALL)
+        for rows in (ROWS[1:2], ROWS[2:])
+    ),
     "gzip": gzip.compress(saved().encode()),
 }
 
@@ -61,7 +68,7 @@ def test_every_saved_form_reads_like_the_clean_file(read, form, name):
 
 
 @given(
-    st.lists(st.text(st.characters(codec="utf-8", min_codepoint=9), max_size=20), min_size=1),
+    st.lists(TEXTS.filter(lambda text: is_given(text) or not text.strip()), min_size=1),
     st.sampled_from(",;\t"),
 )
 def test_any_text_comes_through_untouched(read, reviews, separator):
@@ -149,6 +156,10 @@ def test_repeated_and_missing_names_lose_no_cell(read):
         ("id,review\n1,Fine\n2,Good, but slow\n3,Ok\n", "line 3: it has 3 cells"),
         ('id,review\n1,"Open\n2,"Fine"\n3,Ok\n', "line 2: .*closing quote"),
         ("id,review\n1,The café’s great\n2,Awful…".encode()[:-1], "cut off"),
+        ("%PDF-1.7\n1 0 obj\n", "binary"),
+        ("<!DOCTYPE html>\n<p>Please sign in</p>", "HTML"),
+        ("<reviews>\n<review>Good</review>\n</reviews>", "XML"),
+        ("id,review\n1,Fine\nreview,id\nGood,2\n", "line 3: the header comes again"),
         (gzip.compress(saved().encode())[:-12], "gzip file is cut off"),
     ],
 )
@@ -170,3 +181,34 @@ def test_a_first_row_of_data_that_reads_comment_is_no_header(read):
 def test_an_unknown_encoding_is_refused(read):
     with pytest.raises(AspectlensError, match="'klingon' is unknown"):
         read(saved(), encoding="klingon")
+
+
+def test_a_review_may_open_with_a_tag(read):
+    lines = ["<p><b>Great</b> food</p>", "<3 the wine"]
+    assert texts(read("\n".join(lines), "reviews.txt")) == lines
+
+
+def test_the_separator_can_be_given(read):
+    assert contents(read(saved(delimiter="~"), delimiter="~")) == EXPECTED
+    assert contents(read(saved(delimiter="\t"), delimiter="\\t")) == EXPECTED
+    assert texts(read("review\nGood;cheap\nBad;dear\n", delimiter=",")) == [
+        "Good;cheap",
+        "Bad;dear",
+    ]
+    with pytest.raises(AspectlensError, match="Give one character"):
+        read(saved(), delimiter=";;")
+
+
+def test_the_header_can_be_given(read):
+    above = [["shop", "comment", "sum"], *[["Leeds", "Open all day", "7"]] * 50, []]
+    assert contents(read(saved([*above, *ROWS]), header_row=53)) == EXPECTED
+    assert texts(read("review\nGood\n", header_row=0)) == ["review", "Good"]
+    for empty_row in (52, 99):
+        with pytest.raises(AspectlensError, match=f"row {empty_row} is empty"):
+            read(saved([*above, *ROWS]), header_row=empty_row)
+
+
+def test_a_surveys_column_is_named_by_its_code_or_its_wording(read):
+    content = "ResponseId,Q1,Q2\nResponse ID,What went well?,Why?\nR_1,Good food,No idea\n"
+    for name in ("Q1", "what went well?"):
+        assert texts(read(content, text_columns=(name,))) == ["Good food"]

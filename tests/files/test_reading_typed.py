@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import zipfile
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -35,6 +36,22 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+def open_document(rows):
+    def cell(value):
+        if isinstance(value, int):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        words = f"<text:p>{value or ''}</text:p>"
+        return f'<table:table-cell office:value-type="string">{words}</table:table-cell>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Data">{body}</table:table>')
+    return file.getvalue()
+
+
 def parquet(table):
     file = io.BytesIO()
     pyarrow.parquet.write_table(table, file)
@@ -50,8 +67,11 @@ def polars_parquet():
 TABLE = [["review", "stars"], *(list(item.values()) for item in ITEMS)]
 FILES = {
     "array.json": json.dumps(ITEMS, indent=2).encode(),
-    "wrapped.json": json.dumps({"count": 2, "tags": [], "data": ITEMS}).encode(),
+    "wrapped.json": json.dumps({"tags": [], "data": ITEMS}).encode(),
     "columns.json": pandas.DataFrame(ITEMS).to_json().encode(),
+    "split.json": pandas.DataFrame(ITEMS).to_json(orient="split").encode(),
+    "pages.json": json.dumps([ITEMS[:1], ITEMS[1:]]).encode(),
+    "plain.ods": open_document(TABLE),
     "lists.json": json.dumps(pandas.DataFrame(ITEMS).to_dict("list")).encode(),
     "lines.jsonl": ("\ufeff" + LINES + "\n").encode(),
     "lines.json": LINES.encode(),
@@ -100,11 +120,32 @@ def test_a_short_float_keeps_its_digits(read):
     assert [review.meta["stars"] for review in reviews] == [4.1, None]
 
 
-def test_a_stray_cell_far_from_the_table_is_named(read):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"], book.active["XFD1048576"] = "review", "x"
+def sheet_with(rows, **cells):
+    book, file = openpyxl.load_workbook(io.BytesIO(workbook(Data=rows))), io.BytesIO()
+    for place, value in cells.items():
+        book.active[place] = value
     book.save(file)
-    with pytest.raises(AspectlensError, match="stray cell"):
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("place", ["J1048576", "XFD5000", "XFD1048576", "F9"])
+def test_a_stray_cell_changes_nothing(read, place):
+    assert contents(read(sheet_with(TABLE, **{place: "x"}), "a.xlsx")) == EXPECTED
+    reviews = read(sheet_with([["review"], ["Good"], ["Bad"]], **{place: "x"}), "a.xlsx")
+    assert contents(reviews) == [("Good", {}), ("Bad", {})]
+
+
+def test_a_review_far_below_the_others_is_kept(read):
+    reviews = read(sheet_with(TABLE, A900000="Slow service", B900000=1), "a.xlsx")
+    assert contents(reviews) == [*EXPECTED, ("Slow service", {"stars": 1})]
+
+
+def test_a_duration_too_long_to_be_one_names_its_row(read):
+    book, file = openpyxl.load_workbook(io.BytesIO(workbook(Data=TABLE))), io.BytesIO()
+    book.active["B3"] = 1e12
+    book.active["B3"].number_format = "[h]:mm:ss"
+    book.save(file)
+    with pytest.raises(AspectlensError, match=r"row 3: .*duration"):
         read(file.getvalue(), "a.xlsx")
 
 

@@ -136,6 +136,44 @@ def test_numbered_polarities_in_a_pyabsa_file(tmp_path):
         read_labelled(path)
 
 
+def test_a_pyabsa_entry_may_lack_its_placeholder(tmp_path):
+    entries = ["Lovely Bistro!\nbistro\nPositive", "Too slow\nservice\nNegative", "Ok $T$\ntea\n0"]
+    (tmp_path / "test.dat").write_text("\n".join(entries))
+    assert [review.opinions for review in read_labelled(tmp_path / "test.dat").reviews] == [
+        [Opinion(Span("Bistro", 7, 13), polarity="positive")],
+        [Opinion(polarity="negative")],
+        [Opinion(Span("tea", 3, 6), polarity="neutral")],
+    ]
+
+
+def test_semeval_labels_on_a_whole_review(fixtures, tmp_path):
+    path = fixtures / "review-level-labels.xml"
+    whole = Opinion(topic="FOOD#QUALITY", polarity="positive")
+    assert read_labelled(path).reviews == [Review("Great food.", [whole], "1")]
+    label = '<Opinion target="tea" from="5" to="8" polarity="negative"/>'
+    more = f"<sentence><text>Cold tea.</text><Opinions>{label}</Opinions></sentence></sentences>"
+    (tmp_path / "a.xml").write_text(path.read_text().replace("</sentences>", more))
+    tea = Opinion(Span("tea", 17, 20), polarity="negative")
+    assert read_labelled(tmp_path / "a.xml").reviews == [
+        Review("Great food. Cold tea.", [tea, whole], "1")
+    ]
+
+
+def test_semeval14_holds_no_label_without_a_polarity(tmp_path):
+    given = Review(TEXT, [Opinion(FOOD), Opinion(SERVICE, polarity="negative")])
+    [review], notices = converted(tmp_path, [given], "semeval14")
+    assert review.opinions == given.opinions[1:] and "opinions (1)" in notices
+
+
+def test_label_studio_predictions_that_are_only_ids_are_counted(tmp_path):
+    task = {"data": {"text": TEXT}, "annotations": [], "predictions": [17]}
+    (tmp_path / "export.json").write_text(json.dumps([task]))
+    notices = []
+    with open_source(str(tmp_path / "export.json")) as source:
+        [review] = read_opinions(source, notices.append)
+    assert not review.opinions and notices[0].startswith("Tasks that come without opinions: 1.")
+
+
 def test_the_command_goes_through_every_format_and_back(cli, tmp_path):
     line = "The soup is hot .####[([1], [3], 'POS')]\n"
     (tmp_path / "0.txt").write_text(line)

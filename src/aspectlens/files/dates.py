@@ -18,7 +18,7 @@ _TIME = re.compile(
     r"[T\s,]+(at\s+)?\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(Z|[+-][\d:]+)?", re.I
 )
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年]\s?(\d\d?)(?:[-/.月]\s?(\d\d?))?(?!\d)")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]\s?(\d\d?)[-/. ]\s?(\d{4}|\d\d)(?![\d/.-])")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]\s?(\d\d?)[-/., ]\s?(\d{4}|\d\d)(?![\d/.-])")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _MONTH_NAME = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -39,8 +39,16 @@ class Readings(NamedTuple):
 
 
 def readings(cell: str) -> Readings:
-    # Without their times, even a million dates have few spellings.
-    return _readings(_TIME.sub(" ", cell[:100]).strip())
+    return _readings(_without_time(cell))
+
+
+def day_of(cell: str, order: DateOrder | Literal["ymd"] | None) -> date | None:
+    """A cell's day. With no `order`, it has one only if the order does not matter."""
+    day_first, month_first, year_first = _days(_without_time(cell))
+    if order is None:
+        days = {day_first, month_first} - {None}
+        return days.pop() if len(days) == 1 else None
+    return {"dmy": day_first, "mdy": month_first, "ymd": year_first}[order]
 
 
 def order_of(cells: Iterable[Readings]) -> DateOrder | Literal["ymd"] | None:
@@ -76,34 +84,44 @@ def first_day(month: int) -> date:
     return date(month // 12, month % 12 + 1, 1)
 
 
+def _without_time(cell: str) -> str:
+    """Without their times, even a million dates have few spellings."""
+    return _TIME.sub(" ", cell[:100]).strip()
+
+
 @lru_cache(maxsize=20_000)
 def _readings(cell: str) -> Readings:
+    return Readings(*(day and day.year * 12 + day.month - 1 for day in _days(cell)))
+
+
+@lru_cache(maxsize=1_000)
+def _days(cell: str) -> tuple[date | None, date | None, date | None]:
     if parts := _YEAR_LAST.match(cell):
         first, second, year = map(int, parts.groups())
-        year_first = _month(2000 + first, second, year)
+        year_first = _day(2000 + first, second, year)
         year += 0 if len(parts[3]) == 4 else 2000 if year < 70 else 1900
-        return Readings(_month(year, second, first), _month(year, first, second), year_first)
+        return _day(year, second, first), _day(year, first, second), year_first
     try:
-        month = _unambiguous(cell)
+        day = _unambiguous(cell)
     except (ValueError, OverflowError):
-        month = None
-    return Readings(month, month, month)
+        day = None
+    return day, day, day
 
 
-def _unambiguous(cell: str) -> int | None:
+def _unambiguous(cell: str) -> date | None:
     if re.fullmatch(r"\d{5,19}([.,]\d+)?", cell):
         day = _numbered_day(int(re.split("[.,]", cell)[0]))
     elif parts := _YEAR_FIRST.match(cell):
-        return _month(int(parts[1]), int(parts[2]), int(parts[3] or 1))
+        return _day(int(parts[1]), int(parts[2]), int(parts[3] or 1))
     elif parts := _MONTH_AND_YEAR.fullmatch(cell):
-        return _month(int(parts[2]), int(parts[1]), 1)
+        return _day(int(parts[2]), int(parts[1]), 1)
     elif parts := _SPELT.search(cell):
         # A spreadsheet shows a month as "Mar-24". With no hyphen, "March 24" lacks its year.
         spelt = re.sub(r"^([a-z]+)-(\d\d)$", r"1 \1 \2", parts[0], flags=re.I)
         day = parser.parse(spelt, default=datetime(4, 1, 1), dayfirst=True)
     else:
         return None
-    return _month(day.year, day.month, day.day)
+    return _day(day.year, day.month, day.day)
 
 
 def _numbered_day(number: int) -> datetime:
@@ -117,9 +135,8 @@ def _numbered_day(number: int) -> datetime:
     return datetime(1970, 1, 1) + timedelta(seconds=number)
 
 
-def _month(year: int, month: int, day: int) -> int | None:
+def _day(year: int, month: int, day: int) -> date | None:
     try:
-        date(year, month, day)
+        return date(year, month, day) if year in _YEARS else None
     except ValueError:
         return None
-    return year * 12 + month - 1 if year in _YEARS else None

@@ -1,4 +1,4 @@
-"""A column of ratings, such as "4", "4,5", "4/5", "4.0 out of 5 stars" or "★★★★☆", as numbers."""
+"""A column of ratings, such as "4,5", "4.0 out of 5 stars", "★★★★☆" or "Yes", as numbers."""
 
 import re
 from collections import Counter
@@ -12,6 +12,8 @@ _RATING = re.compile(
     r"\s*(?:[-–:=(]?\s*[^\W\d][^\d]*|[★⭐*%]\ufe0f?)?"
 )
 _WORDS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three", "four", "five"])}
+_YES = ("yes", "y", "true", "recommended", "recommend")
+_NO = ("no", "n", "false", "not recommended")
 _USUAL_SCALES = (5, 10, 100)
 _STRAY_SHARE = 0.05
 _CODES = {-1, -9, -99, 99, 999}
@@ -34,9 +36,18 @@ def parse_rating(cell: str) -> Rating | None:
     return None if value is None or value > (out_of or value) else Rating(value, out_of)
 
 
+def parse_verdict(cell: str) -> float | None:
+    """Whether the writer would recommend it: 1 for yes, and 0 for no."""
+    word = cell.strip().lower()
+    return 1.0 if word in _YES else 0.0 if word in _NO else None
+
+
 def read_ratings(cells: Sequence[str]) -> list[float | None]:
     """On the commonest scale. A number far off it, as 99 or -1 among stars, is a code for none."""
     ratings = list(map(parse_rating, cells))
+    verdicts = list(map(parse_verdict, cells))
+    if verdicts.count(None) < ratings.count(None):
+        return verdicts
     bare = [rating.value for rating in ratings if rating and not rating.out_of]
     top = _scale_of(bare)
     scales = Counter(filter(None, (rating and (rating.out_of or top) for rating in ratings)))

@@ -6,6 +6,9 @@ import re
 from datetime import date, time
 from typing import Any
 
+# How R, pandas, spreadsheets and people write that there is nothing to give.
+_NO_VALUE = re.compile(r"#?n\s?[/.\\]?\s?a\.?|<na>|nan|null|not applicable|[-–—.]*", re.I)
+
 
 def plain(value: Any) -> Any:
     """Dates become ISO text, and NaN becomes None."""
@@ -33,6 +36,13 @@ def as_text(value: Any) -> str:
 
 def is_filled(value: Any) -> bool:
     return bool(value.strip()) if isinstance(value, str) else value is not None
+
+
+def is_given(value: Any) -> bool:
+    """Whether an answer or a rating is there: "N/A" and "-" are as good as blank."""
+    if isinstance(value, str):
+        return not _NO_VALUE.fullmatch(value.strip())
+    return value is not None
 
 
 def as_offset(text: str) -> int | None:

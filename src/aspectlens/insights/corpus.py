@@ -86,8 +86,10 @@ class Collector:
             raise AspectlensError(f"The results have over {MAX_TOPICS} topics. Merge or drop some.")
         corpus.texts.append(review.text)
         corpus.ids.append(review.id or str(self._rows))
+        columns = corpus.columns
+        read = {columns.date: columns.date_of(review), columns.rating: columns.rating_of(review)}
         for name, cells in corpus.cells.items():
-            cells.append(cell_text(review.meta.get(name)))
+            cells.append(read[name] if name in read else cell_text(review.meta.get(name)))
 
     def finish(self) -> Corpus:
         return replace(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from aspectlens.files.relative_dates import age_in
 from aspectlens.insights.corpus import LONG_REVIEW_CHARACTERS, NONE
 from aspectlens.insights.figures import Figures
 from aspectlens.records import MAX_REVIEW_CHARACTERS
@@ -49,7 +50,13 @@ def doubts(figures: Figures) -> Iterator[str]:
         )
     for kind, column in (("date", timeline), ("rating", figures.ratings)):
         rest = f"They count in every figure that needs no {kind}."
-        if column and (missing := column.missing).unreadable:
+        if kind == "date" and column and age_in(column.missing.example) is not None:
+            yield (
+                f"{figures.corpus.columns.date!r} holds relative dates, such as "
+                f"{column.missing.example!r}, with nothing to count back from. For trends, add a "
+                "column 'scraped_at' with the day of scraping."
+            )
+        elif column and (missing := column.missing).unreadable:
             example = f"such as {missing.example!r}"
             count = missing.unreadable
             yield f"Reviews whose {kind} could not be read: {count:,}, {example}. {rest}"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from aspectlens.files.reading import grid
+from aspectlens.files.reading.layout import Layout, find_layout, head_of
 from aspectlens.files.reading.rows import PLAIN_TEXT_COLUMN, ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
 from aspectlens.files.values import is_filled
@@ -58,21 +59,21 @@ def read_delimited(source: Source, options: ReadOptions) -> Rows:
     if not any(map(is_filled, sample)):
         raise source.error("it is blank, and holds no reviews. Give a file with at least one.")
     declared = _SEPARATOR_LINE.fullmatch(sample[0])
-    named_as_table = source.suffix in _TABLE_SUFFIXES
+    named_as_table = source.suffix in _TABLE_SUFFIXES or bool(options.header_row)
     trials = [
         _Trial(separator, list(_Lines(sample)), options)
-        for separator in (declared[1] if declared else _SEPARATORS)
+        for separator in options.delimiter or (declared[1] if declared else _SEPARATORS)
     ]
     best = max(trials, key=_Trial.merit)
-    if not (best.is_certain() or (named_as_table and best.is_likely())):
+    if not (options.delimiter or best.is_certain() or (named_as_table and best.is_likely())):
         best = _Trial(_NO_SEPARATOR, list(_Lines(sample)), options)
         if not (named_as_table or (best.layout.names_the_text and source.suffix != ".txt")):
             return lambda: _plain_rows(source)
     dialect, layout = best.dialect, best.layout
     if _has_bare_quotes(source, dialect, layout):
         dialect = replace(dialect, quoted=False)
-        layout = grid.find_layout(grid.head_of(dialect.reader(_Lines(sample), False)), options)
-    grid.describe(layout, options)
+        layout = find_layout(head_of(dialect.reader(_Lines(sample), False), options), options)
+    grid.describe(layout, source, options)
     return lambda: grid.named_rows(_cells(source, dialect, layout), layout, source)
 
 
@@ -81,13 +82,13 @@ class _Trial:
 
     def __init__(self, separator: str, sample: list[str], options: ReadOptions) -> None:
         self.dialect = _Dialect(separator)
-        head = grid.head_of(self.dialect.reader(sample, strict=False))
-        self.layout = grid.find_layout(head, options)
-        later_cells = head.get(self.layout.start - self.layout.has_header, [])[1:]
+        head = head_of(self.dialect.reader(sample, strict=False), options)
+        self.layout = find_layout(head, options)
+        later_cells = head.get(self.layout.top, [])[1:]
         if later_cells and all(cell.startswith(" ") for cell in later_cells):
             self.dialect = _Dialect(separator, spaced=True)
-            head = grid.head_of(self.dialect.reader(sample, strict=False))
-            self.layout = grid.find_layout(head, options)
+            head = head_of(self.dialect.reader(sample, strict=False), options)
+            self.layout = find_layout(head, options)
         self.width = len(self.layout.names)
         self.rows = [cells for position, cells in head.items() if position >= self.layout.start]
         fitting = sum(len(cells) == self.width for cells in self.rows)
@@ -118,7 +119,7 @@ class _Trial:
         return self.dialect.spaced and self.regularity <= 0.5
 
 
-def _has_bare_quotes(source: Source, dialect: _Dialect, layout: grid.Layout) -> bool:
+def _has_bare_quotes(source: Source, dialect: _Dialect, layout: Layout) -> bool:
     """TSV files and lists are often written with no quoting, so that a quote is only a quote."""
     if dialect.separator not in ("\t", _NO_SEPARATOR):
         return False
@@ -136,9 +137,7 @@ def _has_bare_quotes(source: Source, dialect: _Dialect, layout: grid.Layout) -> 
         return all(line.count("\t") == len(layout.names) - 1 for line in lines)
 
 
-def _cells(
-    source: Source, dialect: _Dialect, layout: grid.Layout
-) -> Iterator[tuple[str, list[str]]]:
+def _cells(source: Source, dialect: _Dialect, layout: Layout) -> Iterator[tuple[str, list[str]]]:
     with source.text() as file:
         lines, place = _Lines(file), "line 1"
         try:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from aspectlens.errors import listed
 from aspectlens.files.reading.names import names_text
 from aspectlens.files.reading.rows import PLAIN_TEXT_COLUMN, Row, Rows
 from aspectlens.files.reading.source import Source
@@ -27,7 +26,8 @@ def is_json(source: Source) -> bool:
 def read_json(source: Source) -> Rows:
     if _is_json_lines(source):
         return lambda: _rows(source, _lines(source))
-    items = _items(load_document(source), source)
+    document = load_document(source)
+    items = _items(document)
     return lambda: _rows(source, ((f"item {n}", item) for n, item in enumerate(items, 1)))
 
 
@@ -70,27 +70,22 @@ def _parsed(text: str, source: Source, first_line: int) -> Any:
         ) from error
 
 
-def _items(document: Any, source: Source) -> list[Any]:
-    """A document is a list, an object around a list, columns as pandas saves them, or one row."""
+def _items(document: Any) -> list[Any]:
+    """The rows of a list, or of a table as pandas saves it. Any other document is one row."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
-    if any(names_text(key) and isinstance(value, str) for key, value in document.items()):
-        return [document]
     values = list(document.values())
+    match document:
+        case {"columns": [*names], "data": [*rows]} if all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     columns = [value for value in values if isinstance(value, list) and not _holds_objects(value)]
     if len(columns) == len(values) > 1 and len(set(map(len, columns))) == 1:
         return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
-    if values and all(isinstance(value, dict) for value in values):
-        if any(map(names_text, document)) or all(key.isdigit() for key in values[0]):
-            return [{name: document[name].get(key) for name in document} for key in values[0]]
-        return values
-    lists = [key for key, value in document.items() if isinstance(value, list)]
-    lists = [key for key in lists if names_text(key)] or [
-        key for key in lists if _holds_objects(document[key]) or len(lists) == 1
-    ]
-    if len(lists) > 1:
-        raise source.error(f"it holds several lists: {listed(lists)}. Save the reviews' by itself.")
-    return list(document[lists[0]]) if lists else [document]
+    if values and all(isinstance(v, dict) and v.keys() == values[0].keys() for v in values):
+        is_flat = any(not isinstance(next(iter(v.values()), {}), dict) for v in values)
+        if is_flat and (any(map(names_text, document)) or all(map(str.isdigit, values[0]))):
+            return [{name: document[name][key] for name in document} for key in values[0]]
+    return [document]
 
 
 def _holds_objects(items: list[Any]) -> bool:
@@ -99,8 +94,11 @@ def _holds_objects(items: list[Any]) -> bool:
 
 def _rows(source: Source, items: Iterator[tuple[str, Any]]) -> Iterator[Row]:
     for place, item in items:
-        if isinstance(item, list):
+        if not isinstance(item, list):
+            cells = item if isinstance(item, dict) else {PLAIN_TEXT_COLUMN: item}
+            if len(cells) <= 1 or any(map(is_filled, cells.values())):
+                yield Row(place, cells)
+        elif all(isinstance(part, dict) for part in item):  # a page of reviews
+            yield from _rows(source, ((f"{place}.{n}", part) for n, part in enumerate(item, 1)))
+        else:
             raise source.error('a review must be a string or an object like {"text": ...}.', place)
-        cells = item if isinstance(item, dict) else {PLAIN_TEXT_COLUMN: item}
-        if len(cells) <= 1 or any(map(is_filled, cells.values())):
-            yield Row(place, cells)

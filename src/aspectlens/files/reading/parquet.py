@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import UUID
 
 import arro3.io
 from arro3.core import Array, DataType
@@ -47,9 +48,14 @@ def _all_cells(source: Source) -> Iterator[dict[str, object]]:
 
 
 def _values(column: Array) -> Iterator[object]:
+    if column.field.metadata.get(b"ARROW:extension:name") == b"arrow.uuid":
+        return (value and str(UUID(bytes=value)) for value in column.to_pylist())
     if DataType.is_float32(column.type):  # widened directly, 4.1 becomes 4.099999904632568
         column = column.cast(DataType.string()).cast(DataType.float64())
-    return map(plain, column.to_pylist())
+    try:
+        return map(plain, column.to_pylist())
+    except (ValueError, OverflowError):  # Python's dates end with the year 9999
+        return iter(column.cast(DataType.string()).to_pylist())
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from aspectlens.files.reading.columns import column_names
 from aspectlens.files.reading.faults import parsed
 from aspectlens.files.reading.json_rows import is_json
 from aspectlens.files.reading.names import matching, names_text
+from aspectlens.files.reading.nested import unwrapped
 from aspectlens.files.reading.reviews import first_rows
 from aspectlens.files.reading.rows import ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
@@ -116,7 +117,8 @@ class Table:
 
 def open_results(source: Source, notify: Notify) -> Iterable[Review]:
     """The reviews in a file of results, streamed. They can be iterated more than once."""
-    rows = read_rows(source, ReadOptions(notify))
+    options = ReadOptions(notify)
+    rows = unwrapped(read_rows(source, options), options)
     names = column_names(first_rows(rows, source))
     ours = _our_names(names)
     has_opinions = any(column in ours.values() for column in table.OPINION_COLUMNS)

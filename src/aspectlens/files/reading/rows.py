@@ -22,8 +22,13 @@ Rows = Callable[[], Iterator[Row]]
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`wanted_columns` were named by the user, which helps to find the header."""
+    """`wanted_columns` were named by the user, which helps to find the header.
+
+    `header_row` counts from 1, and 0 says that there is no header.
+    """
 
     notify: Notify
     wanted_columns: tuple[str, ...] = ()
     sheet: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None

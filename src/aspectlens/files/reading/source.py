@@ -5,7 +5,6 @@ import gzip
 import hashlib
 import io
 import os
-import re
 import shutil
 import sys
 import zlib
@@ -17,17 +16,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, cast
 
-import charset_normalizer
+import chardet
 
 from aspectlens.errors import AspectlensError
 
 STANDARD_STREAM = "-"
 WHOLE_FILE_LIMIT = 500_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp932", "cp949"]
+_ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1254", "cp1256"]
+_ENCODING_BYTES = 16_000_000
 _CONTAINERS = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet", b"\xd0\xcf\x11\xe0": "xls"}
 _SAMPLE_BYTES = 1 << 20
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1e]")
 
 
 @dataclass(frozen=True)
@@ -101,14 +101,9 @@ class Source:
     def encoding(self) -> str:
         if self.given_encoding:
             return self._checked_encoding(self.given_encoding)
-        matches = charset_normalizer.from_bytes(
-            self._telling_bytes(), threshold=10, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        )
-        # The library ranks by how natural the text looks, but valid UTF-8 is no accident.
-        possible = [name for match in matches for name in match.could_be_from_charset]
-        if not possible:
-            raise self.error("its encoding is unknown. Name it with --encoding, or save as UTF-8.")
-        return codecs.lookup("utf_8" if "utf_8" in possible else possible[0]).name
+        data = self.head(_ENCODING_BYTES)
+        found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+        return "utf-8" if found in (None, "ascii", "UTF-8-SIG") else codecs.lookup(str(found)).name
 
     def _checked_encoding(self, name: str) -> str:
         try:
@@ -117,23 +112,6 @@ class Source:
             message = f"--encoding {name!r} is unknown. Try utf-8, cp1252 or utf-16."
             raise AspectlensError(message) from error
         return codecs.lookup(name).name
-
-    def _telling_bytes(self) -> bytes:
-        """The lines that are not plain ASCII, however late in the file they come."""
-        head = self.head(4096)
-        if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return head[:4]
-        if head.startswith(b"%PDF") or len(_CONTROL_BYTE.findall(head)) > 2 + len(head) / 25:
-            raise self.error(
-                "this is a binary file, not text. Give CSV, TSV, XLSX, JSON, JSON Lines, Parquet "
-                "or plain text; for UTF-16 without a byte-order mark, add --encoding utf-16-le."
-            )
-        sample = bytearray()
-        with self.binary() as file:
-            while len(sample) < _SAMPLE_BYTES and (lines := file.readlines(_SAMPLE_BYTES)):
-                sample += b"".join(line for line in lines if not line.isascii())
-        # A last line may be cut off inside a letter, which would make UTF-8 look like another.
-        return bytes(sample[: sample.rfind(b"\n") + 1] or sample)
 
 
 @contextmanager

@@ -1,20 +1,29 @@
-"""XLSX workbooks."""
+"""Workbooks: XLSX, the older XLS, and OpenDocument's ODS."""
 
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from aspectlens.errors import listed
 from aspectlens.files.reading import grid
+from aspectlens.files.reading.layout import Layout, filled_width, find_layout, head_of
 from aspectlens.files.reading.names import matching
 from aspectlens.files.reading.rows import ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
-from aspectlens.files.values import plain
+from aspectlens.files.reading.stray_cells import LONGEST_GAP, without_long_gaps
+from aspectlens.files.values import is_filled, plain
 
 # The sheets over which our own table runs on, once one is full.
 _OUR_SHEET = re.compile(r"Opinions( \d+)?")
@@ -23,8 +32,10 @@ _OUR_SHEET = re.compile(r"Opinions( \d+)?")
 def read_workbook(source: Source, options: ReadOptions) -> Rows:
     content = io.BytesIO(source.whole())
     try:
-        with zipfile.ZipFile(content) as archive:
-            source.require_within_limit(sum(member.file_size for member in archive.infolist()))
+        if source.container == "xlsx":
+            with zipfile.ZipFile(content) as archive:
+                source.require_within_limit(sum(part.file_size for part in archive.infolist()))
+                content = without_long_gaps(archive) or content
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
         name = _chosen_sheet(workbook, source, options)
@@ -32,24 +43,26 @@ def read_workbook(source: Source, options: ReadOptions) -> Rows:
         if name == "Opinions" and options.sheet is None:
             names = list(filter(_OUR_SHEET.fullmatch, workbook.sheet_names))
         sheets = list(map(workbook.get_sheet_by_name, names))
-    except (zipfile.BadZipFile, CalamineError) as error:
+    except PasswordError as error:
+        raise source.error("it has a password. Save it without one.") from error
+    except (zipfile.BadZipFile, zlib.error, CalamineError) as error:
         if "Cell limit exceeded" in str(error):
             raise source.error(
                 "a sheet spans over 100 million cells. Delete any stray cell far from the table, "
                 "or save the sheet as CSV."
             ) from error
         raise source.error(
-            f"it is cut off, damaged or not an XLSX workbook ({error}). "
-            "Save it again as .xlsx; if it is a ZIP archive, unpack it first."
+            f"it is cut off, damaged, locked with a password or no workbook ({error}). "
+            "Save it as plain .xlsx."
         ) from error
     if len(workbook.sheet_names) > len(names) and options.sheet is None:
         options.notify(f"Sheet: {name!r}, of {listed(workbook.sheet_names)}. See --sheet.")
-    layouts = [_layout(sheet, options) for sheet in sheets]
-    grid.describe(layouts[0], options)
+    layouts = [_layout(sheet, source, options) for sheet in sheets]
+    grid.describe(layouts[0], source, options)
 
     def rows() -> Iterator[Row]:
         return chain.from_iterable(
-            grid.named_rows(_cells(sheet), layout, source)
+            grid.named_rows(_table_cells(sheet, layout, source), layout, source)
             for sheet, layout in zip(sheets, layouts, strict=True)
         )
 
@@ -71,21 +84,45 @@ def _chosen_sheet(workbook: CalamineWorkbook, source: Source, options: ReadOptio
     merits = {}
     for name in visible:
         sheet = workbook.get_sheet_by_name(name)
-        named = _layout(sheet, options).names_the_text
+        named = _layout(sheet, source, options).names_the_text
         if named and _OUR_SHEET.fullmatch(name):
             return name
         merits[name] = (named, sheet.height)
     return max(merits, key=merits.__getitem__)
 
 
-def _layout(sheet: CalamineSheet, options: ReadOptions) -> grid.Layout:
-    return grid.find_layout(grid.head_of(cells for _, cells in _cells(sheet)), options)
+def _layout(sheet: CalamineSheet, source: Source, options: ReadOptions) -> Layout:
+    return find_layout(head_of((cells for _, cells in _cells(sheet, source)), options), options)
 
 
-def _cells(sheet: CalamineSheet) -> Iterator[tuple[str, list[Any]]]:
-    if sheet.height:
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            yield f"row {number}", list(map(_value, cells))
+def _table_cells(
+    sheet: CalamineSheet, layout: Layout, source: Source
+) -> Iterator[tuple[str, list[Any]]]:
+    """Without the rows that only have a stray cell beside the table, or the blanks above them."""
+    width = filled_width(layout.names) or None
+    blanks: list[tuple[str, list[Any]]] = []
+    for position, (place, cells) in enumerate(_cells(sheet, source)):
+        if position < layout.start or any(map(is_filled, cells[:width])):
+            yield from blanks
+            blanks.clear()
+            yield place, cells
+        else:
+            blanks.append((place, cells[:0]))
+
+
+def _cells(sheet: CalamineSheet, source: Source) -> Iterator[tuple[str, list[Any]]]:
+    number = gap = 0
+    try:
+        for number, cells in enumerate(sheet.iter_rows() if sheet.height else (), 1):
+            gap = gap + 1 if cells.count("") == len(cells) else 0
+            if gap <= LONGEST_GAP:
+                yield f"row {number}", list(map(_value, cells))
+    except OverflowError as error:
+        raise source.error(
+            "a cell is formatted as a duration, but its number is too large for one. "
+            "Format it as a number.",
+            f"row {number + 1}",
+        ) from error
 
 
 def _value(cell: Any) -> Any:

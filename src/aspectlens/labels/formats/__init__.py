@@ -32,7 +32,7 @@ _OPENINGS = {
     "arts": r'\{\s*"[^"]*"\s*:\s*\{[^{}]*"term"\s*:',
     "label-studio": r'\[\s*\{(?=.*?"data"\s*:\s*\{).*?"(annotations|predictions)"\s*:\s*\[',
     "json-min": r'\[\s*\{.*?"annotation_id"\s*:',
-    "pyabsa": r'(?!\[?\s*\{\s*")[^\r\n]*\$T\$',
+    "pyabsa": r'(?!\[?\s*\{\s*")(([^\r\n]+[\r\n]+){2}-?\w+ *[\r\n]+){0,9}[^\r\n]*\$T\$',
 }
 
 
@@ -52,7 +52,7 @@ def read_labelled(path: Path) -> LabelledFile:
 
 def read_gold(source: Source, notify: Notify) -> LabelledFile:
     """Where some reviews are marked as checked, the others are no labels."""
-    if gold := read_public_set(source):
+    if gold := read_public_set(source, notify):
         checked = list(filter(mark_of, gold.reviews))
     else:
         results = open_results(source, notify)
@@ -65,11 +65,11 @@ def read_gold(source: Source, notify: Notify) -> LabelledFile:
 
 def read_opinions(source: Source, notify: Notify) -> Iterable[Review]:
     """Every review of a file in any format that has opinions, each with an id."""
-    public = read_public_set(source)
+    public = read_public_set(source, notify)
     return list(numbered(public.reviews)) if public else open_results(source, notify)
 
 
-def read_public_set(source: Source) -> LabelledFile | None:
+def read_public_set(source: Source, notify: Notify) -> LabelledFile | None:
     """None for a file in no public set's format."""
     if source.container:
         return None
@@ -89,6 +89,11 @@ def read_public_set(source: Source) -> LabelledFile | None:
         case "label-studio" | "json-min":
             tasks = load_document(source)
             gold = _parsed("records", source, tasks, label_studio.parse_task, "task")
+            if lost := sum(map(label_studio.lacks_its_predictions, tasks)):
+                notify(
+                    f"Tasks that come without opinions: {lost:,}. They have no annotation, "
+                    "and Label Studio exports only the ids of their predictions."
+                )
             return replace(gold, has_marks=True)
         case "pyabsa":
             entries = parsed(pyabsa.entries(_lines(source)), pyabsa.parse_entry, source)
@@ -104,11 +109,11 @@ def _read_xml(source: Source) -> LabelledFile:
         raise source.error("its XML defines entities, which is unsafe. Write them out.") from error
     except ElementTree.ParseError as error:
         raise source.error(f"the XML is cut off or malformed ({error}). Copy it again.") from error
-    sentences = semeval.sentences_in_scope(root)
-    if not sentences:
+    parts = semeval.labelled_parts(root)
+    if not parts:
         raise source.error("it has no <sentence> elements. Give XML in SemEval's format.")
     family: Family = "semeval16" if root.tag == "Reviews" else "semeval14"
-    return _parsed(family, source, sentences, semeval.parse_sentence, "sentence")
+    return _parsed(family, source, parts, semeval.parse_part, parts[0].tag.lower())
 
 
 def _lines(source: Source) -> list[str]:

@@ -64,15 +64,26 @@ def parse_task(task: dict[str, Any]) -> Review:
     if len(names) != 1:
         raise ValueError(f"its data must have the review under the name {_TEXT!r}")
     text = as_text(data.pop(names[0]))
-    annotations = [one for one in task.get("annotations") or [] if not one.get("was_cancelled")]
-    # An export may give only the numbers of its predictions.
-    predictions = [one for one in task.get("predictions") or [] if isinstance(one, dict)]
-    chosen = (annotations or predictions or [{}])[-1]
+    annotations = _annotations(task)
+    chosen = (annotations or _predictions(task) or [{}])[-1]
     name, status = as_text(data.pop(_ID, task.get("id"))), parse_status(data.pop(_STATUS, None))
     meta = {n.removeprefix("input_") if _CLASHING.fullmatch(n) else n: data[n] for n in data}
     opinions = list(_opinions(text, chosen.get("result") or []))
     review = Review(text, opinions, name or None, status, meta, chosen.get("model_version"))
     return as_checked(review) if annotations else review
+
+
+def lacks_its_predictions(task: dict[str, Any]) -> bool:
+    return bool(task.get("predictions")) and not (_annotations(task) or _predictions(task))
+
+
+def _annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
+    return [one for one in task.get("annotations") or [] if not one.get("was_cancelled")]
+
+
+def _predictions(task: dict[str, Any]) -> list[dict[str, Any]]:
+    """Tasks made for import hold them whole. An export gives only their ids."""
+    return [one for one in task.get("predictions") or [] if isinstance(one, dict)]
 
 
 def _opinions(text: str, results: list[dict[str, Any]]) -> Iterator[Opinion]:

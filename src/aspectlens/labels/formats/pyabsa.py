@@ -6,26 +6,41 @@ from itertools import groupby
 from aspectlens.files.record_json import parse_polarity
 from aspectlens.labels.formats.spans import on_one_line, with_text
 from aspectlens.records import Opinion, Review, Span
+from aspectlens.text.search import find_phrase
 
 PLACEHOLDER = "$T$"
 _NUMBERED = {"-1": "negative", "0": "neutral", "1": "positive"}
 
 
 def entries(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each starts at a placeholder, so that a missing line spoils one entry only."""
-    starts = [number for number, line in enumerate(lines) if PLACEHOLDER in line]
-    for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
-        yield f"line {start + 1}", list(filter(str.strip, lines[start:stop]))
+    """A placeholder always starts one, so that a missing line spoils one entry only."""
+    entry: list[str] = []
+    place = ""
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        if entry and (PLACEHOLDER in line or len(entry) == 3):
+            yield place, entry
+            entry = []
+        place = place if entry else f"line {number}"
+        entry.append(line)
+    if entry:
+        yield place, entry
 
 
 def parse_entry(lines: list[str]) -> Review:
+    """Without a placeholder, the target is where its words first stand, if they do."""
     if len(lines) != 3:
         raise ValueError(f"a text with {PLACEHOLDER} needs two more lines, its target and polarity")
     pattern, words, label = lines[0], lines[1].strip(), lines[2].strip()
     if label.isdigit() and label not in _NUMBERED:
         raise ValueError(f"the polarity {label} is not -1, 0 or 1, so all numbers are in doubt")
-    start = pattern.index(PLACEHOLDER)
-    target = Span(words, start, start + len(words))
+    target: Span | None
+    if PLACEHOLDER in pattern:
+        start = pattern.index(PLACEHOLDER)
+        target = Span(words, start, start + len(words))
+    else:
+        target = next(iter(find_phrase(pattern, words)), None)
     opinion = Opinion(target, polarity=parse_polarity(_NUMBERED.get(label, label)))
     return Review(pattern.replace(PLACEHOLDER, words), [opinion])
 

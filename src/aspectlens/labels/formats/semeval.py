@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
+from operator import add
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from aspectlens.files.record_json import parse_polarity
@@ -14,11 +16,33 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 
-def sentences_in_scope(root: Element) -> list[Element]:
-    return [item for item in root.iter("sentence") if item.get("OutOfScope", "").upper() != "TRUE"]
+def labelled_parts(root: Element) -> list[Element]:
+    """The sentences in scope, but a review as a whole where labels stand on the whole of it."""
+    parts: list[Element] = []
+    for review in root.findall("Review") or [root]:
+        is_whole = review is not root and review.find("Opinions") is not None
+        parts += [review] if is_whole else filter(_is_in_scope, review.iter("sentence"))
+    return parts
 
 
-def parse_sentence(sentence: Element) -> Review:
+def _is_in_scope(sentence: Element) -> bool:
+    return sentence.get("OutOfScope", "").upper() != "TRUE"
+
+
+def parse_part(part: Element) -> Review:
+    if part.tag == "sentence":
+        return _parse_sentence(part)
+    sentences = list(map(_parse_sentence, part.iter("sentence")))
+    text = " ".join(sentence.text for sentence in sentences)
+    opinions, start = [], 0
+    for sentence in sentences:
+        opinions += with_text(sentence, text, partial(add, start)).opinions
+        start += len(sentence.text) + 1
+    opinions += [_opinion(label, text) for label in part.findall("Opinions/Opinion")]
+    return Review(text, opinions, id=part.get("rid"))
+
+
+def _parse_sentence(sentence: Element) -> Review:
     text = sentence.findtext("text") or ""
     labels = [label for label in sentence.iter() if label.tag in _LABEL_TAGS]
     return Review(text, [_opinion(label, text) for label in labels], id=sentence.get("id"))
@@ -45,10 +69,11 @@ def held_in_2016(review: Review) -> Review:
 
 
 def held_in_2014(review: Review) -> Review:
-    """It lists targets and topics apart."""
+    """It lists targets and topics apart, and its schema requires a polarity of each."""
     review = held_in_2016(review)
-    terms = [Opinion(o.target, polarity=o.polarity) for o in review.opinions if o.target]
-    topics = [Opinion(topic=o.topic, polarity=o.polarity) for o in review.opinions if o.topic]
+    judged = [opinion for opinion in review.opinions if opinion.polarity]
+    terms = [Opinion(o.target, polarity=o.polarity) for o in judged if o.target]
+    topics = [Opinion(topic=o.topic, polarity=o.polarity) for o in judged if o.topic]
     return Review(review.text, [*terms, *topics], review.id)
 
 

@@ -1,0 +1,254 @@
+"""The reviews inside nested data, at any depth, as flat rows.
+
+A path is the keys that lead to a set of items; the lists on the way take no step.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from aspectlens.errors import listed
+from aspectlens.files.reading.columns import Column, column_names
+from aspectlens.files.reading.names import Role, meant_by, role_of, words_in
+from aspectlens.files.reading.rows import PLAIN_TEXT_COLUMN, ReadOptions, Row, Rows
+from aspectlens.files.reading.source import Source
+from aspectlens.files.values import is_filled
+
+Cells = dict[str, Any]
+# None stands for every key of an object whose keys are data, such as ids.
+Path = tuple[str | None, ...]
+
+_SAMPLE_ITEMS = 300
+_DEEPEST = 12
+_MOST_PARENT_FIELDS = 40
+_CONTENTS = ("reviews", "data", "results", "items", "entry")
+_KEY_COLUMN = "key"
+_WRITTEN = (Role.REVIEW, Role.SIDE, Role.QUESTION)
+
+
+@dataclass(frozen=True, eq=False)
+class _Collection:
+    """A sample of the items at one path."""
+
+    path: Path
+    items: list[Any]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        sample = [Row("", _flat(item)) for item in self.items]
+        return [Column(name, sample) for name in column_names(sample)]
+
+    @cached_property
+    def written(self) -> list[Column]:
+        """The columns that both name and content mark as reviews."""
+        has_fields = any(isinstance(item, dict) for item in self.items)
+        roles = [role_of(step) for step in self.path if step]
+        if Role.REPLY in roles or not (has_fields or (roles and roles[-1] in _WRITTEN)):
+            return []
+        return [c for c in self.columns if c.role in _WRITTEN and c.texts]
+
+    @property
+    def is_called_reviews(self) -> bool:
+        last = next(filter(None, reversed(self.path)), "")
+        return "reviews" in words_in(last) or last.lower() == "review"
+
+    def holds(self, other: "_Collection") -> bool:
+        return other is not self and other.path[: len(self.path)] == self.path
+
+    def has_columns(self, wanted: Iterable[str]) -> tuple[int, int]:
+        """How many of them it has by their whole path, and how many by any name."""
+        names = [column.name for column in self.columns]
+        paths = [_joined((*self.path, name)) for name in names] if self.path else []
+        return sum(name in paths for name in wanted), sum(bool(meant_by(n, names)) for n in wanted)
+
+    @property
+    def merit(self) -> tuple[bool, bool, bool, float]:
+        words = {word for column in self.columns for word in words_in(column.name)}
+        is_rated = bool(self.written and words & {"rating", "stars", "score"})
+        volumes = [c.volume for c in self.written or self.columns if c.role != Role.OTHER]
+        return bool(self.written), self.is_called_reviews, is_rated, max(volumes, default=0)
+
+
+def review_rows(rows: Rows, source: Source, options: ReadOptions) -> tuple[Rows, Rows]:
+    """Each review with its parents' fields, and each with only its own."""
+    top = _top(rows)
+    if not any(isinstance(cell, dict | list) for item in top.items for cell in item.values()):
+        return rows, rows
+    best = _likeliest(top, options)
+    if (
+        best is top
+        and len(top.items) == 1
+        and _is_an_empty_page(top)
+        and not options.wanted_columns
+    ):
+        raise source.error("it holds no list of reviews. If it is one review, give --text-column.")
+    path = best.path
+
+    def with_parents() -> Iterator[Row]:
+        for place, item, parents in _items(rows, path):
+            cells = _flat(item)
+            cells |= {"parent." * (name in cells) + name: cell for name, cell in parents.items()}
+            yield Row(place, cells)
+
+    return with_parents, lambda: (Row(place, _flat(item)) for place, item, _ in _items(rows, path))
+
+
+def unwrapped(rows: Rows, options: ReadOptions) -> Rows:
+    """Records as they are, out of the one object that may stand around them."""
+    first = list(islice(rows(), 2))
+    texts = (name for row in first for name, cell in row.cells.items() if isinstance(cell, str))
+    if len(first) != 1 or any(map(_names_writing, texts)):
+        return rows
+    path = _likeliest(_top(rows), options).path
+    return lambda: (Row(place, _as_cells(item)) for place, item, _ in _items(rows, path))
+
+
+def _top(rows: Rows) -> _Collection:
+    return _Collection((), [row.cells for row in islice(rows(), _SAMPLE_ITEMS)])
+
+
+def _is_an_empty_page(top: _Collection) -> bool:
+    """An envelope with no reviews in it still has words, such as its message or its copyright."""
+    empty = (name for name, cell in _flat(top.items[0]).items() if cell == [])
+    return not top.written or any(name.rpartition(".")[2].lower() in _CONTENTS for name in empty)
+
+
+def _likeliest(top: _Collection, options: ReadOptions) -> _Collection:
+    found = list(_collections(top))
+    if len(found) == 1:
+        return top
+    # What hangs from a review, such as its comments, is no review.
+    reviewed = [c for c in found if any(len(column.distinct) > 1 for column in c.written)]
+    rivals = [c for c in found if c.is_called_reviews or not any(r.holds(c) for r in reviewed)]
+    named = {c: c.has_columns(options.wanted_columns) for c in found}
+    best = max(found, key=lambda c: (named[c], c in rivals, c.merit))
+    if others := [c for c in rivals if c in reviewed and c is not best and not c.holds(best)]:
+        paths = [_joined((*c.path, c.written[0].name)) for c in others]
+        options.notify(
+            f"Reviews: those in {_joined(best.path)!r}. To read {listed(paths)} instead, "
+            "give it as --text-column."
+        )
+    return best
+
+
+def _collections(outer: _Collection) -> Iterator[_Collection]:
+    yield outer
+    inner: dict[Path, list[Any]] = {}
+    for item in outer.items:
+        for steps, node in _branches(item, ()):
+            items = inner.setdefault(steps, [])
+            items += islice(_members(node), _SAMPLE_ITEMS - len(items))
+    for steps, items in inner.items():
+        if any(isinstance(item, dict | str) for item in items) and len(outer.path) < _DEEPEST:
+            yield from _collections(_Collection((*outer.path, *steps), items))
+
+
+def _branches(node: Any, steps: Path) -> Iterator[tuple[Path, list[Any]]]:
+    """The lists in an object, and its objects that are lists in all but form."""
+    if isinstance(node, list):
+        yield steps, node
+    elif isinstance(node, dict) and (keyed := _keyed(node)):
+        yield (*steps, None), list(keyed.values())
+    elif isinstance(node, dict):
+        for key, value in node.items():
+            yield from _branches(value, (*steps, key))
+
+
+def _members(node: Any) -> Iterator[Any]:
+    if isinstance(node, list):
+        for member in node:
+            yield from _members(member)
+    else:
+        yield node
+
+
+def _keyed(node: Cells) -> Cells:
+    """The members of an object that holds items alike under ids or names; else nothing."""
+    members = {key: value for key, value in node.items() if isinstance(value, dict | list)}
+    first = dict(islice(((key, value) for key, value in members.items() if value), 20))
+    shapes = [_shape(value) for value in first.values()]
+    if not shapes or not all(shapes) or len(set(map(type, first.values()))) > 1:
+        return {}
+    if len(members) == len(node) and all(any(map(str.isdigit, key)) for key in first):
+        return members
+    are_lists = isinstance(next(iter(first.values())), list)
+    fields = (Role.REVIEW, Role.REPLY) if are_lists else (*_WRITTEN, Role.REPLY, Role.TITLE)
+    alike = all(2 * len(shape & shapes[0]) > len(shape | shapes[0]) for shape in shapes)
+    is_whole = are_lists or (len(members) == len(node) and any(map(_names_writing, shapes[0])))
+    named = any(role_of(key) in fields for key in first)
+    return members if len(first) > 1 and alike and is_whole and not named else {}
+
+
+def _names_writing(name: str) -> bool:
+    return role_of(name) in _WRITTEN
+
+
+def _shape(node: Any) -> set[str]:
+    first = next(_members(node), None)
+    return {name for name, _ in _fields(first, "")} if isinstance(first, dict) else set()
+
+
+def _items(rows: Rows, path: Path) -> Iterator[tuple[str, Any, Cells]]:
+    """Each item at a path, with its place and its parents' fields."""
+    for row in rows():
+        for number, (item, parents) in enumerate(_descend(row.cells, path, 0, {}), 1):
+            if not path:
+                yield row.place, item, parents
+            elif _is_an_entry(item):
+                yield f"{row.place}, review {number}", item, parents
+
+
+def _is_an_entry(item: Any) -> bool:
+    """Google Play lists the developer's reply beside the user's review."""
+    if not isinstance(item, dict):
+        return True
+    return any(is_filled(cell) and role_of(key) != Role.REPLY for key, cell in item.items())
+
+
+def _descend(node: Any, path: Path, depth: int, parents: Cells) -> Iterator[tuple[Any, Cells]]:
+    for member in _members(node):
+        if depth == len(path):
+            yield member, parents
+        elif isinstance(member, dict):
+            step = path[depth]
+            keys = [key for key in member if isinstance(member[key], dict | list)]
+            keys = keys if step is None else [step] * (member.get(step) is not None)
+            beside = _parent_fields(member, set(keys), path[:depth]) | parents
+            beside = dict(islice(beside.items(), _MOST_PARENT_FIELDS))
+            for key in keys:
+                own_key = {} if step else {_joined((*path[:depth], _KEY_COLUMN)): key}
+                yield from _descend(member[key], path, depth + 1, own_key | beside)
+
+
+def _parent_fields(parent: Cells, leading_on: set[str], path: Path) -> Cells:
+    """Its plain fields first, as a page's data can hold thousands of others."""
+    others = [(key, value) for key, value in parent.items() if key not in leading_on]
+    others.sort(key=lambda field: isinstance(field[1], dict))
+    fields = (field for key, value in others for field in _fields(value, _joined((*path, key))))
+    plain = ((name, cell) for name, cell in fields if not isinstance(cell, list))
+    return dict(islice(plain, _MOST_PARENT_FIELDS))
+
+
+def _flat(item: Any) -> Cells:
+    cells = _as_cells(item)
+    if not any(isinstance(cell, dict) for cell in cells.values()):
+        return dict(cells)
+    return dict(_fields(cells, ""))
+
+
+def _as_cells(item: Any) -> Cells:
+    return item if isinstance(item, dict) else {PLAIN_TEXT_COLUMN: item}
+
+
+def _fields(node: Any, name: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(node, dict):
+        for key, value in node.items():
+            yield from _fields(value, f"{name}.{key}" if name else key)
+    else:
+        yield name, node
+
+
+def _joined(path: Path) -> str:
+    return ".".join(filter(None, path))
