@@ -121,8 +121,8 @@ LAYOUTS = {
     }, lambda items: {"success": 1, "query_summary": {"review_score": 8}, "reviews": items}),
         [None], "timestamp_created", "voted_up"),
     "Steam scraper": (table({
-        "date_posted": DAYS, "hour_played": IDS, "recommendation": ["Recommended", "Not Recommended"],
-        "review": BAD, "title": SHOPS,
+        "date_posted": DAYS, "hour_played": IDS, "review": BAD, "title": SHOPS,
+        "recommendation": ["Recommended", "Not Recommended"],
     }), [None], "date_posted", "recommendation"),
     "Google Places": (document({
         "relativePublishTimeDescription": AGES, "rating": STARS,
@@ -245,8 +245,8 @@ LAYOUTS = {
                 "What do we do well?", "What could we do better?"],
     ), ["What do we do well?", "What could we do better?"], "Start Date", RECOMMEND),
     "Google Forms": (table({
-        "Timestamp": US_TIMES, "What is your full name?": NAMES, "The course was useful.": AGREEMENT,
-        "When did you attend?": DAYS, "Would you recommend the course?": ["Yes", "No"],
+        "Timestamp": US_TIMES, "What is your full name?": NAMES, "When did you attend?": DAYS,
+        "The course was useful.": AGREEMENT, "Would you recommend the course?": ["Yes", "No"],
         "Please describe, in as much detail as you like, the parts of it that you enjoyed.": GOOD,
         "Suggestions": BAD, "Additional comments": some(TITLES, 4),
     }), [
