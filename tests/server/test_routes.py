@@ -20,7 +20,7 @@ def test_it_listens_on_loopback_and_gives_the_command_lines_records(server, cli,
     (tmp_path / "in.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in TEXTS))
     wanted = cli("analyze", "in.jsonl", "-o", "-", "--topics", "retail")
     found = server.post("/v1/analyze", json={"texts": TEXTS, "topics": "retail"}).json()["reviews"]
-    assert found == lines_of(wanted) and found[0]["opinions"]
+    assert found == [line | {"source": None} for line in lines_of(wanted)] and found[0]["opinions"]
 
     for opinion in found[0]["opinions"]:
         opinion["polarity"] = None
