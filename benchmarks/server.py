@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,17 @@ from benchmarks.process import measure, write_reviews
 
 _CLIENTS = 32
 _ROUNDS, _REQUESTS_PER_ROUND = 5, 10_000
+
+
+@contextmanager
+def serving(*options: str) -> Iterator[tuple[str, int]]:
+    """Starts the server, and gives its address and its process's id."""
+    command = [sys.executable, "-m", "aspectlens", "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stderr.readline().strip().rpartition("/")[2], server.pid
+        finally:
+            server.terminate()
 
 
 def requests_a_second(address: str, texts: list[str]) -> float:
@@ -47,24 +59,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds unlabelled/")
     data = parser.parse_args().data
-    command = [sys.executable, "-m", "aspectlens", "serve", "--port", "0"]
-    with (
-        TemporaryDirectory() as folder,
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
-    ):
-        try:
-            address = server.stderr.readline().strip().rpartition("/")[2]
-            for number, texts in enumerate(rounds(data), 1):
-                rate = requests_a_second(address, texts)
-                line = f"{number * len(texts):,} requests: {rate:.0f} a second, "
-                line += f"{resident_megabytes(server.pid):.0f} MB"
-                if number in (1, _ROUNDS):
-                    reviews = write_reviews(Path(folder) / "reviews.csv", texts)
-                    cost = measure("analyze", reviews, "-o", Path(folder) / "out.jsonl")
-                    line += f", {rate * cost.seconds / len(texts):.0%} of the command line's rate"
-                print(line, flush=True)
-        finally:
-            server.terminate()
+    with TemporaryDirectory() as folder, serving() as (address, process):
+        for number, texts in enumerate(rounds(data), 1):
+            rate = requests_a_second(address, texts)
+            line = f"{number * len(texts):,} requests: {rate:.0f} a second, "
+            line += f"{resident_megabytes(process):.0f} MB"
+            if number in (1, _ROUNDS):
+                reviews = write_reviews(Path(folder) / "reviews.csv", texts)
+                cost = measure("analyze", reviews, "-o", Path(folder) / "out.jsonl")
+                line += f", {rate * cost.seconds / len(texts):.0%} of the command line's rate"
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,11 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from http.client import HTTPConnection
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from aspectlens.server.connection import SECONDS_FOR_HEADERS
 from aspectlens.server.gate import MAX_BODY_BYTES, MAX_WAITING_REQUESTS
 
 
@@ -35,6 +37,22 @@ def test_a_large_body_is_refused_before_its_end(server):
     with begin_request(server, "Transfer-Encoding: chunked") as endless:
         endless.sendall(b"%x\r\n" % (2 * MAX_BODY_BYTES) + b" " * (MAX_BODY_BYTES + 1))
         assert b" 413 " in endless.recv(100)
+
+
+def test_half_sent_headers_time_out_but_a_slow_body_may_go_on(server):
+    address = (server.base_url.host, server.base_url.port)
+    body = b'{"texts": []}'
+    slow = begin_request(server, f"Content-Type: application/json\r\nContent-Length: {len(body)}")
+    silent, half = (socket.create_connection(address, 3 * SECONDS_FOR_HEADERS) for _ in range(2))
+    reused = HTTPConnection(*address, timeout=3 * SECONDS_FOR_HEADERS)
+    reused.request("GET", "/healthz")
+    reused.getresponse().read()
+    with slow, silent, half, reused.sock:
+        for connection in (half, reused.sock):
+            connection.sendall(b"POST /v1/analyze HTTP/1.1\r\nHost: he")
+        assert [connection.recv(100) for connection in (silent, half, reused.sock)] == [b""] * 3
+        slow.sendall(body)
+        assert b" 200 " in slow.recv(100)
 
 
 def test_a_thousand_reviews_are_the_limit(server):

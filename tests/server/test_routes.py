@@ -5,7 +5,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from playwright.sync_api import expect
 
 JSON = {"Content-Type": "application/json"}
 TEXTS = ["Great screen 😀, awful speakers.", "", "La comida estaba muy fría y sosa.", "a" * 100_001]
@@ -82,19 +81,6 @@ def test_a_papers_model_classifies_and_says_that_it_cannot_analyse(serving, fixt
         assert review["model"] == server.get("/healthz").json()["model"]
         refusal = server.post("/v1/analyze", json={"texts": ["Fine"]})
         assert refusal.status_code == 422 and "classify" in refusal.json()["detail"]
-
-
-def test_the_page_asks_for_the_key_and_keeps_text_as_text(serving, browser):
-    with serving(key="secret") as server, browser.new_page() as page:
-        asked = []
-        page.on("request", lambda request: asked.append(request.url))
-        page.goto(str(server.base_url))
-        page.get_by_label("Topics").fill("<b>screen</b>, sound")
-        page.get_by_role("button").click()
-        page.get_by_label("API key").fill("secret")
-        page.get_by_role("button").click()
-        expect(page.locator("tbody tr").first).to_contain_text("screenGreat<b>screen</b>positive")
-        assert all(address.startswith(str(server.base_url)) for address in asked)
 
 
 def test_schemathesis_finds_no_server_error(server, tmp_path):

@@ -1,9 +1,8 @@
 """The routes."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import AsyncIterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -12,16 +11,15 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from aspectlens import __version__
 from aspectlens.errors import AspectlensError
-from aspectlens.files.record_json import parse_record, to_line
+from aspectlens.files.record_json import parse_record
 from aspectlens.inference.loading import AnyModel
 from aspectlens.inference.request import Request as Options
 from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics
-from aspectlens.inference.workers import chunks
 from aspectlens.records import Review
 from aspectlens.server.gate import Gate
 from aspectlens.server.metrics import Metered, Metrics
-from aspectlens.server.pool import Pool, Work
 from aspectlens.server.refusals import refuse_clearly
+from aspectlens.server.scheduler import Line, Scheduler
 from aspectlens.server.schemas import REFUSALS, AnalyzeBody, Answer, ClassifyBody
 
 MAX_ANSWER_BYTES = 100_000_000
@@ -32,38 +30,37 @@ _CLIENT_LEFT = 499
 def create_app(model: AnyModel, workers: int, api_key: str | None) -> FastAPI:
     # FastAPI's own pages of documentation would load their scripts from the network.
     app = FastAPI(title="aspectlens", version=__version__, docs_url=None, redoc_url=None)
-    pool, metrics = Pool(workers), Metrics()
+    scheduler, metrics = Scheduler(model, workers), Metrics()
     refuse_clearly(app)
     app.add_middleware(Gate, api_key=api_key)
     app.add_middleware(Metered, metrics=metrics)
 
-    async def answer(asked: Request, kind: Hashable, work: Work, reviews: list[Review]) -> Response:
-        """A few chunks at a time, so that a large request does not hold up the small ones."""
-        parts, lines = list(chunks(reviews)) or [[]], []
-        for start in range(0, len(parts), workers):
-            if start and await asked.is_disconnected():
-                return Response(status_code=_CLIENT_LEFT)
-            some = (pool.run(kind, work, part) for part in parts[start : start + workers])
-            for results in await asyncio.gather(*some):
-                for review in results:
-                    lines.append(to_line(review))
-                    metrics.reviews.labels(review.status).inc()
-            if sum(map(len, lines)) > MAX_ANSWER_BYTES:
+    async def answer(asked: Request, results: AsyncIterator[list[Line]]) -> Response:
+        """Gathers the results, and stops the work once nobody waits for it."""
+        records, size = [], 0
+        async for lines in results:
+            for status, content in lines:
+                records.append(content)
+                size += len(content)
+                metrics.reviews.labels(status).inc()
+            if size > MAX_ANSWER_BYTES:
                 raise HTTPException(413, "The answer is over 100 MB. Send fewer reviews or topics.")
-        return Response(b'{"reviews": [%s]}' % b",".join(lines), media_type="application/json")
+            if await asked.is_disconnected():
+                return Response(status_code=_CLIENT_LEFT)
+        return Response(b'{"reviews": [%s]}' % b",".join(records), media_type="application/json")
 
     @app.post("/v1/analyze", response_model=Answer, responses=REFUSALS, operation_id="analyze")
     async def analyze(body: AnalyzeBody, request: Request) -> Response:
         """A record for each text, in order."""
         options = Options(_topics(body), body.topic_threshold, body.mentions)
         reviews = [Review(text or "", id=str(row)) for row, text in enumerate(body.texts, 1)]
-        return await answer(request, options, partial(model.analyze, request=options), reviews)
+        return await answer(request, scheduler.analyze(reviews, options))
 
     @app.post("/v1/classify", response_model=Answer, responses=REFUSALS, operation_id="classify")
     async def classify(body: ClassifyBody, request: Request) -> Response:
         """The same records, with the polarity of each opinion."""
-        # Each request is a kind of its own: a model may refuse one for its opinions.
-        return await answer(request, object(), model.classify, _records(body))
+        reviews = await asyncio.to_thread(_records, body)  # it searches the texts for targets
+        return await answer(request, scheduler.classify(reviews))
 
     @app.get("/healthz", operation_id="health")
     async def health() -> dict[str, str]:
@@ -83,7 +80,7 @@ def create_app(model: AnyModel, workers: int, api_key: str | None) -> FastAPI:
 
 
 def _topics(body: AnalyzeBody) -> tuple[Topic, ...]:
-    """Python takes a string for a file's name too, but a request may name no file."""
+    """The body's topics. Unlike in Python, a string can name a preset only, never a file."""
     if not isinstance(body.topics, str):
         return as_topics(body.model_dump(include={"topics"})["topics"])
     if preset := PRESETS.get(body.topics.strip().lower()):

@@ -18,7 +18,7 @@ _TOO_LARGE = "The body is over 5 MB. Send fewer reviews at once."
 
 
 class Gate:
-    """It guards the routes under /v1/. All of it runs on the event loop, so it needs no lock."""
+    """Middleware that guards the routes under /v1/. On the event loop, it needs no lock."""
 
     def __init__(self, app: ASGIApp, api_key: str | None) -> None:
         self._app = app

@@ -6,6 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from aspectlens.errors import AspectlensError
+from aspectlens.inference.topics.definitions import MAX_TOPICS
 from aspectlens.server.schemas import MAX_REVIEWS
 
 _NOT_JSON = "The body must be a JSON object in UTF-8, sent with 'Content-Type: application/json'."
@@ -20,12 +21,14 @@ def refuse_clearly(app: FastAPI) -> None:
 
 
 def _invalid(request: Request, error: Exception) -> Response:
-    """FastAPI's own handler repeats the input, and fails where that is no valid JSON."""
+    """Names the fault. FastAPI's handler repeats the input, and fails where that is no JSON."""
     assert isinstance(error, RequestValidationError)
     fault = max(error.errors(), key=lambda fault: len(fault["loc"]))
     _, *place = fault["loc"]
     if fault["type"] == "too_long" and place in (["texts"], ["reviews"]):
         return _refusal(413, f"There are over {MAX_REVIEWS:,} reviews. Send fewer at once.")
+    if fault["type"] == "too_long" and place[:1] == ["topics"]:
+        return _refusal(422, f"There are over {MAX_TOPICS} topics. Merge or drop some.")
     if fault["type"] == "json_invalid" or not place:
         return _refusal(422, _NOT_JSON)
     # Pydantic names the member of a union that it tried, such as `list[...]`, among the fields.

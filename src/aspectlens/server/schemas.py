@@ -39,7 +39,7 @@ class AnalyzeBody(_Strict, extra="forbid"):
 
 
 class Span(_Strict):
-    """Offsets count code points, end exclusive. Without them, the text's first place counts."""
+    """Words of a review. Offsets count code points; without them, the first place counts."""
 
     text: str | None = None
     start: int | None = None
