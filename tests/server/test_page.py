@@ -5,6 +5,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from aspectlens import Opinion, Review, Span
+
 
 @contextmanager
 def opened(browser, server):
@@ -36,6 +38,22 @@ def test_spans_are_marked_in_the_untouched_review(page):
     expect(page.locator("mark.evidence.negative")).to_have_text(["Awful"])
     assert page.locator("blockquote").text_content() == text
     expect(page.locator("tbody tr").first).to_contain_text("screenGreat<b>screen</b>positive")
+
+
+def test_it_sends_the_question_and_shows_kind_and_quote(page):
+    text = "Nice. No dark mode yet."
+    wish = Opinion(
+        Span.of(text, 9, 18), None, None, "negative", 1, 1, "request", Span.of(text, 6, 22)
+    )
+    answer = {"reviews": [Review(text, [wish]).to_dict()]}
+    page.route("**/v1/analyze", lambda route: route.fulfill(json=answer))
+    with page.expect_request("**/v1/analyze") as sent:
+        submit(page, review=text, question="What is missing?")
+    assert sent.value.post_data_json["question"] == "What is missing?"
+    expect(page.locator("td")).to_have_text(
+        ["dark mode", "negative", "request", "No dark mode yet", "100%"]
+    )
+    expect(page.locator("mark")).to_have_text(["No ", "dark mode", " yet"])
 
 
 def test_it_shows_that_it_is_working(page):

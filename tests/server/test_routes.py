@@ -5,6 +5,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from fastapi.testclient import TestClient
+
+from aspectlens.records import Answer
+from aspectlens.server.app import create_app
 
 JSON = {"Content-Type": "application/json"}
 TEXTS = ["Great screen 😀, awful speakers.", "", "La comida estaba muy fría y sosa.", "a" * 100_001]
@@ -39,6 +43,24 @@ def test_clients_that_are_read_together_each_get_their_own_answer(server, analyz
         found = list(clients.map(ask, texts, options))
     wanted = (analyzer.analyze(t, **chosen) for t, chosen in zip(texts, options, strict=True))
     assert found == [review.to_dict() for review in wanted]
+
+
+def test_the_question_reaches_the_model_with_each_text():
+    given = []
+
+    class Listening:
+        def analyze(self, reviews, request):
+            given.extend(reviews)
+            return reviews
+
+    with TestClient(create_app(Listening(), workers=1, api_key=None)) as client:
+        body = {"texts": ["The queue", None], "question": "Cons"}
+        assert client.post("/v1/analyze", json=body).status_code == 200
+        assert client.post("/v1/analyze", json=body | {"question": "?" * 1_001}).status_code == 422
+    assert [review.answers for review in given] == [
+        (Answer("Cons", 0, 9),),
+        (Answer("Cons", 0, 0),),
+    ]
 
 
 def test_half_a_character_comes_back_untouched(server):

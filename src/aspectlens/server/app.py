@@ -15,7 +15,7 @@ from aspectlens.files.record_json import parse_record
 from aspectlens.inference.loading import AnyModel
 from aspectlens.inference.request import Request as Options
 from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics
-from aspectlens.records import Review
+from aspectlens.records import Review, answering
 from aspectlens.server.gate import Gate
 from aspectlens.server.metrics import Metered, Metrics
 from aspectlens.server.refusals import refuse_clearly
@@ -53,7 +53,10 @@ def create_app(model: AnyModel, workers: int, api_key: str | None) -> FastAPI:
     async def analyze(body: AnalyzeBody, request: Request) -> Response:
         """A record for each text, in order."""
         options = Options(_topics(body), body.topic_threshold, body.mentions)
-        reviews = [Review(text or "", id=str(row)) for row, text in enumerate(body.texts, 1)]
+        reviews = [
+            answering(Review(text or "", id=str(row)), body.question)
+            for row, text in enumerate(body.texts, 1)
+        ]
         return await answer(request, scheduler.analyze(reviews, options))
 
     @app.post("/v1/classify", response_model=Answer, responses=REFUSALS, operation_id="classify")

@@ -10,6 +10,7 @@ from aspectlens.inference.topics.definitions import MAX_TOPICS, PRESETS
 from aspectlens.records import Status
 
 MAX_REVIEWS = 1_000
+_MAX_QUESTION_CHARACTERS = 1_000  # every opinion repeats it
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -36,6 +37,12 @@ class AnalyzeBody(_Strict, extra="forbid"):
     )
     topic_threshold: Share | None = None
     mentions: bool = False
+    question: str | None = Field(
+        None,
+        max_length=_MAX_QUESTION_CHARACTERS,
+        description="The question or heading that every text answers.",
+        examples=["What could we do better?"],
+    )
 
 
 class Span(_Strict):
