@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aspectlens.inference.decoding import sigmoid
 from aspectlens.inference.graph import Floats
 from aspectlens.inference.model import Model
+from aspectlens.inference.tagging import sigmoid
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.insights.corpus import NONE, Corpus
 from aspectlens.insights.vague import is_vague, names_of_the_product
