@@ -18,6 +18,9 @@ PROSE = "The lid rattles when it boils"
         ("feedback,verified_reviews", f"1,{PROSE}"),
         ("reviews.rating,reviews.text", f"4,{PROSE}"),
         ("product name,Anything else?", f"Steel kettle with a whistle,{PROSE}"),
+        ("hotel_name,hotel_review", f"The Old Mill by the River,{PROSE}"),
+        ("score,score_reason", f"4,{PROSE}"),
+        ("comments,Manager Comments", f"{PROSE},Passed on to the kitchen team"),
         ("url,q7", f"https://shop.example/a/b,{PROSE}"),
     ],
 )
@@ -69,6 +72,11 @@ def test_each_answer_keeps_its_question(read):
     assert (one.text, answers(one), neither.text) == ("Too loud", [("Cons", "Too loud")], "")
     titled = read(content, text_columns=("title", "cons"))[0]
     assert (titled.text, answers(titled)) == (f"Meh\n{PROSE}", [("Cons", PROSE)])
+
+
+def test_comments_on_several_things_are_all_read(read):
+    [review] = read(f"Food comments,Room comments\nThe soup was cold,{PROSE}\n")
+    assert answers(review) == [("Food comments", "The soup was cold"), ("Room comments", PROSE)]
 
 
 @given(st.lists(st.text("ab é😀\n", max_size=6), min_size=2, max_size=4))

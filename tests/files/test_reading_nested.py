@@ -97,3 +97,7 @@ def test_records_stay_whole_inside_an_object(tmp_path):
         with open_source(str(tmp_path / "a.json")) as source:
             [review] = open_results(source, print)
         assert (review.meta, review.opinions[0].topic) == ({"shop": "Leeds"}, "lid")
+
+
+def test_a_review_with_no_text_is_still_a_row(read):
+    assert texts(read, {"reviews": [{"text": None}, *REVIEWS]}) == ["", *TEXTS]

@@ -116,6 +116,8 @@ def test_a_table_without_a_header_loses_no_row(read):
         'kind, what they said, stars\nweb, "Boils fast, but leaks.", 4\nshop, It is too loud., 2\n',
         'Visit,,Score\nkind,what they said,stars\nweb,"Boils fast, but leaks.",4\n'
         "shop,It is too loud.,2\n",
+        'Exported 2026-01-03,by Al\nkind,what they said,stars\nweb,"Boils fast, but leaks.",4\n'
+        "shop,It is too loud.,2\n",
     ],
 )
 def test_a_header_of_unknown_names(read, content):
@@ -212,3 +214,10 @@ def test_a_surveys_column_is_named_by_its_code_or_its_wording(read):
     content = "ResponseId,Q1,Q2\nResponse ID,What went well?,Why?\nR_1,Good food,No idea\n"
     for name in ("Q1", "what went well?"):
         assert texts(read(content, text_columns=(name,))) == ["Good food"]
+
+
+def test_rows_that_share_values_are_no_two_row_header(read):
+    rows = ["The lid broke off.", "It boils quite fast.", "The cord is short."]
+    assert texts(read("".join(f"web shop,Kettle,{row}\n" for row in rows))) == rows
+    tagged = "".join(f"{n};{row};['Solo', 'Two nights', 'Work']\n" for n, row in enumerate(rows))
+    assert texts(read("n;cons;tags\n" + tagged)) == rows

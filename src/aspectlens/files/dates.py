@@ -91,7 +91,7 @@ def _without_time(cell: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def _readings(cell: str) -> Readings:
-    return Readings(*(day and day.year * 12 + day.month - 1 for day in _days(cell)))
+    return Readings(*(day.year * 12 + day.month - 1 if day else None for day in _days(cell)))
 
 
 @lru_cache(maxsize=1_000)

@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from aspectlens.errors import listed
-from aspectlens.files.reading.names import Role, asks_for_a_view, meant_by, role_of, words_in
+from aspectlens.files.reading.names import (
+    Role,
+    asks_for_a_view,
+    meant_by,
+    names_remarks,
+    role_of,
+    words_in,
+)
 from aspectlens.files.reading.rows import Row
 from aspectlens.files.reading.source import Source
 from aspectlens.files.values import is_given
@@ -132,6 +139,8 @@ def _without_replies(columns: list[Column]) -> list[Column]:
     written = [c for c in kept if c.is_open and c.role not in (Role.OTHER, Role.TITLE)]
     customers = [column for column in written if not column.reads_like_replies]
     reviews = [c for c in customers if c.role != Role.UNKNOWN and not _is_named_response(c)]
+    if any(words_in(column.name)[:1] == ["question"] for column in kept):
+        reviews = []
     return [
         column
         for column in kept
@@ -151,11 +160,14 @@ def _open_answers(columns: list[Column]) -> list[Column]:
     sides = [c for c in columns if c.role == Role.SIDE and c.texts and not c.is_constant]
     sides = [column for column in sides if column.is_prose or not column.is_choice]
     asked += sides if len(sides) > 1 else [column for column in sides if column.is_open]
+    unnamed = [c for c in columns if c.role == Role.UNKNOWN and c.is_open]
+    remarks = [column for column in unnamed if names_remarks(column.name)]
     plain = [c for c in columns if c.role == Role.REVIEW and c.is_open]
+    # Beside a plain column, "clean_comment" is more likely a copy of it than another question.
+    asked += remarks if not plain and (asked or len(remarks) > 1) else []
     # Long options look like answers, until they are set beside answers that are never the same.
     most = max((c.variety for c in [*asked, *plain] if len(c.texts) >= 10), default=0)
     asked = [c for c in asked if c.role == Role.SIDE or c.variety > most / 3]
-    unnamed = [c for c in columns if c.role == Role.UNKNOWN and c.is_open]
     if not plain and any(c.volume > _FAR_MORE * sum(a.volume for a in asked) for c in unnamed):
         return []
     plain = [c for c in _likeliest(plain) if not any(map(c.repeats, asked))]

@@ -58,7 +58,7 @@ def find_layout(head: dict[int, Cells], options: ReadOptions) -> Layout:
     spanning = [p for p in positions if filled_width(head[p]) > usual_width / 2]
     named = [p for p in positions[:_MOST_TITLE_ROWS] if _names_the_text(head[p], options)]
     outranking = (p for p in reversed(named) if _outranks_rows_above(p, head, options))
-    first = next(outranking, spanning[0])
+    first = next(outranking, _first_of_the_table(spanning, head))
     if first not in named and _only_groups_columns(first, head):
         first += 1
     title_rows = positions.index(first)
@@ -67,6 +67,14 @@ def find_layout(head: dict[int, Cells], options: ReadOptions) -> Layout:
         names = _texts(head[first])
         return Layout(first, _after(first, head), names, title_rows, first in named)
     return Layout(first, first, [""] * len(head[first]), title_rows)
+
+
+def _first_of_the_table(spanning: list[int], head: dict[int, Cells]) -> int:
+    """A title of several cells is still narrower than the header that follows it."""
+    top = max(spanning[:_MOST_TITLE_ROWS], key=lambda position: filled_width(head[position]))
+    below = [cells for position, cells in head.items() if position > top]
+    is_header = _is_header(head[top], below) and _names_a_column_of_numbers(head[top], below)
+    return top if is_header and not _only_groups_columns(spanning[0], head) else spanning[0]
 
 
 def _given_layout(head: dict[int, Cells], header_row: int, options: ReadOptions) -> Layout:

@@ -30,12 +30,12 @@ _LOOSE_TEXT = _words("caption note post quote translated translation clean clean
 _OTHER = _words("""
     id name username nickname author date time url link address location city country email phone
     rating star score variation category product style tag type device job position question query
-    place business company hotel room
+    place business company hotel room brand model bio specification
 """)
-_OWNER = _words("owner developer dev management mgmt host seller vendor merchant admin")
-_OWNERS_SIDE = _words("""
-    manager company business hotel property restaurant employer brand store shop agent official
+_OWNER = _words("""
+    owner developer dev management manager mgmt host seller vendor merchant admin agent internal
 """)
+_OWNERS_SIDE = _words("company business hotel property restaurant employer brand store shop")
 _SIDE = _words("""
     pro con like liked dislike disliked positive negative good bad best worst advantage
     disadvantage strength weakness plus minus love hate
@@ -48,6 +48,7 @@ _VIEW = _words("""
     think thought feel experience enjoy enjoyed well better change differently else why reason
     improve improved improvement suggestion suggest advice wish comment feedback opinion review
 """)
+_REMARKS = _words("comment feedback remark")
 _FURTHER = _words("additional other further any final general")
 # The last step of a path such as "content.label" only wraps the value.
 _WRAPPERS = _words("label value $t #text _text string")
@@ -116,14 +117,14 @@ def role_of(name: str) -> Role:
         return Role.REPLY
     if is_prompt(wording) or len(wording.split()) > 4:
         is_personal = _PERSONAL.search(wording) and not asks_for_a_view(wording)
-        return Role.OTHER if is_personal else Role.QUESTION
+        return Role.OTHER if is_personal or "all that apply" in wording.lower() else Role.QUESTION
     if names_text(wording) or names_text(last):
         if words & _FURTHER:
             return Role.QUESTION
         if outer and (role := role_of(outer[-1])) in (Role.TITLE, Role.SIDE, Role.OTHER):
             return Role.REVIEW if names_text(wording) else role
         return Role.REVIEW
-    if words & _OTHER or _PERSONAL.search(wording):
+    if (words & _OTHER and _head_noun(last) not in _TEXT | _ASKING) or _PERSONAL.search(wording):
         return Role.OTHER
     if words & _TITLE:
         return Role.TITLE
@@ -133,12 +134,18 @@ def role_of(name: str) -> Role:
     return Role.QUESTION if asks or is_question_code(name) or wording != name else Role.UNKNOWN
 
 
+def names_remarks(name: str) -> bool:
+    """True of "Food comments" and "room_feedback"."""
+    return _head_noun(name) in _REMARKS
+
+
 def question_in(name: str) -> str | None:
     """A header is the question that its cells answer, unless it only names the review."""
     wording = name.rpartition(CODE_SEPARATOR)[2]
     role = role_of(name)
-    words = _singulars(_steps(wording)[-1])
-    only_names = words <= _TEXT | _QUALIFYING | _LOOSE_TEXT and role == Role.UNKNOWN
+    last = _steps(wording)[-1]
+    is_general = _singulars(last) <= _TEXT | _QUALIFYING | _LOOSE_TEXT | _WRAPPERS
+    only_names = role == Role.UNKNOWN and (is_general or _head_noun(last) in _TEXT - _REMARKS)
     return None if only_names or role in (Role.REVIEW, Role.TITLE) else wording
 
 
@@ -170,6 +177,10 @@ def _steps(name: str) -> list[str]:
 
 def _singulars(name: str) -> set[str]:
     return {w if w.endswith(("ss", "us")) else w.removesuffix("s") for w in words_in(name)}
+
+
+def _head_noun(name: str) -> str:
+    return "".join(words_in(name)[-1:]).removesuffix("s")
 
 
 def _names_a_reply(words: set[str]) -> bool:

@@ -14,7 +14,6 @@ from aspectlens.files.reading.columns import Column, column_names
 from aspectlens.files.reading.names import Role, meant_by, role_of, words_in
 from aspectlens.files.reading.rows import PLAIN_TEXT_COLUMN, ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
-from aspectlens.files.values import is_filled
 
 Cells = dict[str, Any]
 # None stands for every key of an object whose keys are data, such as ids.
@@ -37,7 +36,7 @@ class _Collection:
 
     @cached_property
     def columns(self) -> list[Column]:
-        sample = [Row("", _flat(item)) for item in self.items]
+        sample = [Row("", dict(_own_fields(_as_cells(item), ""))) for item in self.items]
         return [Column(name, sample) for name in column_names(sample)]
 
     @cached_property
@@ -187,7 +186,8 @@ def _names_writing(name: str) -> bool:
 
 def _shape(node: Any) -> set[str]:
     first = next(_members(node), None)
-    return {name for name, _ in _fields(first, "")} if isinstance(first, dict) else set()
+    fields = _fields(first, "") if isinstance(first, dict) else iter(())
+    return {name for name, _ in islice(fields, _SAMPLE_ITEMS)}
 
 
 def _items(rows: Rows, path: Path) -> Iterator[tuple[str, Any, Cells]]:
@@ -204,7 +204,7 @@ def _is_an_entry(item: Any) -> bool:
     """Google Play lists the developer's reply beside the user's review."""
     if not isinstance(item, dict):
         return True
-    return any(is_filled(cell) and role_of(key) != Role.REPLY for key, cell in item.items())
+    return any(role_of(key) != Role.REPLY for key in item)
 
 
 def _descend(node: Any, path: Path, depth: int, parents: Cells) -> Iterator[tuple[Any, Cells]]:
@@ -248,6 +248,15 @@ def _fields(node: Any, name: str) -> Iterator[tuple[str, Any]]:
             yield from _fields(value, f"{name}.{key}" if name else key)
     else:
         yield name, node
+
+
+def _own_fields(node: Any, name: str) -> Iterator[tuple[str, Any]]:
+    """Without items under their ids, which would each make columns of their own."""
+    if not isinstance(node, dict):
+        yield name, node
+    elif not _keyed(node):
+        for key, value in node.items():
+            yield from _own_fields(value, f"{name}.{key}" if name else key)
 
 
 def _joined(path: Path) -> str:

@@ -6,7 +6,7 @@ from aspectlens.files.reading.names import CODE_SEPARATOR, folded, is_prompt, is
 
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")
 # What SurveyMonkey writes under a question that has no parts.
-_KINDS_OF_ANSWER = ("response", "open-ended response")
+_KINDS_OF_ANSWER = ("response", "openendedresponse")
 _NO_NAME = re.compile(r"(Unnamed: \d+)?")
 
 
@@ -34,7 +34,8 @@ def _words_the_codes(codes: list[str], labels: list[str], below: list[list[str]]
     pairs = [(code, label) for code, label in zip(codes, labels, strict=True) if code]
     if len(pairs) < 2 or not all(label and not _is_number(label) for _, label in pairs):
         return False
-    echoes = sum(folded(code) == folded(label) for code, label in pairs)
+    spaced = [(code, label) for code, label in pairs if " " in label and " " not in code]
+    echoes = sum(folded(code) == folded(label) for code, label in spaced)
     asked = [is_prompt(label) for code, label in pairs if is_question_code(code)]
     all_ask = len(asked) == len(pairs) and all(label.endswith("?") for _, label in pairs)
     return echoes > 1 or all_ask or (any(asked) and (echoes > 0 or _has_numbers(below)))
@@ -49,9 +50,13 @@ def _coded_name(code: str, label: str) -> str:
 
 def _lists_the_parts(questions: list[str], parts: list[str], below: list[list[str]]) -> bool:
     """SurveyMonkey leaves the second row blank under its own columns, such as ids and dates."""
-    if not questions[0] or parts[0] or sum(map(bool, questions)) < 2:
+    if sum(map(bool, questions)) < 2:
         return False
-    kinds = sum(part.lower() in _KINDS_OF_ANSWER for part in parts)
+    if _KINDS_OF_ANSWER[1] in map(folded, parts):
+        return True
+    if not questions[0] or parts[0]:
+        return False
+    kinds = sum(folded(part) in _KINDS_OF_ANSWER for part in parts)
     opening = [row[:3] for row in below]
     opens_blank = not any(parts[:3]) and bool(below) and all(map(all, opening))
     spreads = any(part and not question for question, part in zip(questions, parts, strict=True))
@@ -64,7 +69,7 @@ def _part_names(questions: list[str], parts: list[str]) -> list[str]:
     names, question = [], ""
     for heading, part in zip(questions, parts, strict=True):
         question = heading or question
-        is_part = part and part.lower() not in _KINDS_OF_ANSWER
+        is_part = part and folded(part) not in _KINDS_OF_ANSWER
         names.append(f"{question} - {part}" if is_part else heading)
     return names
 
