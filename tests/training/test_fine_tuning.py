@@ -13,7 +13,7 @@ import aspectlens
 from aspectlens import AspectlensError
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.training.export import topics_to_onnx
-from aspectlens.training.finetune import course, job
+from aspectlens.training.finetune import job, stage
 from aspectlens.training.finetune.labels import read_labels
 from aspectlens.training.restore import topics_from_onnx
 
@@ -43,14 +43,14 @@ def slang_rows():
 
 
 def fine_tune(folder, output, resume=False, notify=lambda _: None, seed=1):
-    order = job.Order(str(folder / "labels.csv"), None, "default", (), False, seed)
+    order = job.Config(str(folder / "labels.csv"), None, "default", (), False, seed)
     return job.fine_tune(order, folder / output, resume, 1, notify)
 
 
 @pytest.fixture
 def short(monkeypatch):
-    monkeypatch.setattr(course, "_WANTED_STEPS", 0)
-    monkeypatch.setattr(course, "_STEPS_PER_CHECKPOINT", 2)
+    monkeypatch.setattr(stage, "_WANTED_STEPS", 0)
+    monkeypatch.setattr(stage, "_STEPS_PER_CHECKPOINT", 2)
 
 
 def test_a_corrected_table_teaches_polarity_and_topics(cli, tmp_path):

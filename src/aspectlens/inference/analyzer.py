@@ -19,7 +19,7 @@ from aspectlens.inference.topics.definitions import (
     parse_topic,
 )
 from aspectlens.inference.workers import in_chunks
-from aspectlens.records import Opinion, Review, Span
+from aspectlens.records import Opinion, Review, Span, answering
 from aspectlens.text.search import locate
 
 
@@ -40,14 +40,18 @@ class Analyzer:
         topics: TopicsArgument | None = None,
         topic_threshold: float | None = None,
         mentions: bool = False,
+        question: str | None = None,
     ) -> Review:
         """The opinions in one review.
 
         `topics` is a list of names, or of mappings as in a topic file; or that file; or a preset.
         A lower `topic_threshold` finds more of them. `mentions` gives every named feature.
+        `question` is what the writer was asked, such as "What could we do better?".
         """
         request = Request(as_topics(topics), topic_threshold, mentions)
-        return self._model.analyze([Review(_as_text(text), id="1")], request)[0]
+        return self._model.analyze(
+            [answering(Review(_as_text(text), id="1"), _checked(question))], request
+        )[0]
 
     def pipe(
         self,
@@ -56,12 +60,17 @@ class Analyzer:
         topics: TopicsArgument | None = None,
         topic_threshold: float | None = None,
         mentions: bool = False,
+        question: str | None = None,
     ) -> Iterator[Review]:
         """A review for each text, lazily and in order. None and NaN have the status `empty`."""
         _require_several("texts", texts)
         request = Request(as_topics(topics), topic_threshold, mentions)
         self._model.require_analysis(request)
-        reviews = (Review(_as_text(text), id=str(row)) for row, text in enumerate(texts, 1))
+        question = _checked(question)
+        reviews = (
+            answering(Review(_as_text(text), id=str(row)), question)
+            for row, text in enumerate(texts, 1)
+        )
         return in_chunks(partial(self._model.analyze, request=request), reviews, self._workers)
 
     def classify(
@@ -85,13 +94,20 @@ class Analyzer:
         topics: TopicsArgument | None = None,
         topic_threshold: float | None = None,
         mentions: bool = False,
+        question: str | None = None,
     ) -> Any:
         """The table of opinions for a pandas or Polars column, as a frame of the same library.
 
         `review_id` counts the column's rows from 1. A pandas frame also has the column's index.
         """
         return frame_builder(column)(
-            self.pipe(column, topics=topics, topic_threshold=topic_threshold, mentions=mentions)
+            self.pipe(
+                column,
+                topics=topics,
+                topic_threshold=topic_threshold,
+                mentions=mentions,
+                question=question,
+            )
         )
 
     def __reduce__(self) -> tuple[Callable[[], "Analyzer"], tuple[()]]:
@@ -112,6 +128,12 @@ def _as_text(value: object) -> str:
     if isinstance(value, Number):
         return str(value) if value == value else ""
     raise AspectlensError(f"A review must be a str or None, not {type(value).__name__}.")
+
+
+def _checked(question: object) -> str | None:
+    if question is None or isinstance(question, str):
+        return question
+    raise AspectlensError(f"question must be one str or None, not {type(question).__name__}.")
 
 
 def _as_span(text: str, target: str | Span) -> Span:

@@ -6,23 +6,31 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aspectlens.inference.heads import OPINION_HEADS, TOPIC_HEADS, Layout
+from aspectlens.inference.heads import ALL_HEADS, OPINION_HEADS, TOPIC_HEADS, Layout
 from aspectlens.inference.manifest import GRAPH, open_manifest, verified, write_files
 from aspectlens.inference.topics.settings import TopicSettings
 
 ARCHITECTURE = "one-pass"
-TOKENIZER, TOPIC_GRAPH = "tokenizer.json", "topics.onnx"
+TOKENIZER, TOPIC_GRAPH, QUOTE_GRAPH = "tokenizer.json", "topics.onnx", "quotes.onnx"
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """The least probability at which decoding believes each head."""
+    """The least probability at which decoding believes each head.
+
+    A quote that a judgement bears out needs only `support`. One that is surer than `overrule`
+    decides the polarity of the judgements in it.
+    """
 
     judged: float = 0.5
     mention: float = 0.5
     evidence: float = 0.5
     pairing: float = 0.5
     implicit: float = 0.5
+    quote: float = 0.5
+    subject: float = 0.5
+    support: float = 0.1
+    overrule: float = 0.7
 
 
 class TopicHead(NamedTuple):
@@ -49,6 +57,7 @@ class ModelFolder:
     language: str = "en"
     capabilities: tuple[str, ...] = ("analyze", "mentions", "classify")
     shared_target_weight: float = 0.35
+    quote_graph: bytes | None = None
 
     def __post_init__(self) -> None:
         shares = [
@@ -57,7 +66,8 @@ class ModelFolder:
         ]
         if not (self.temperature > 0 and all(0 <= share <= 1 for share in shares)):
             raise ValueError("the temperature must be above 0, and thresholds from 0 to 1")
-        if missing := [head for head in OPINION_HEADS if head not in self.heads]:
+        needed = ALL_HEADS if "kinds" in self.capabilities else OPINION_HEADS
+        if missing := [head for head in needed if head not in self.heads]:
             raise ValueError(f"it lacks the head {missing[0]}")
 
     def digest(self) -> str:
@@ -86,7 +96,8 @@ class ModelFolder:
 
     def files(self) -> dict[str, bytes]:
         files = {GRAPH: self.graph, TOKENIZER: self.tokenizer}
-        return files | ({TOPIC_GRAPH: self.topics.graph} if self.topics else {})
+        others = {TOPIC_GRAPH: self.topics and self.topics.graph, QUOTE_GRAPH: self.quote_graph}
+        return files | {name: content for name, content in others.items() if content}
 
 
 def read_folder(path: Path) -> ModelFolder:
@@ -118,6 +129,7 @@ def parse_folder(path: Path, manifest: dict[str, Any]) -> ModelFolder:
         str(manifest["language"]),
         tuple(capabilities),
         float(manifest.get("shared_target_weight", ModelFolder.shared_target_weight)),
+        verified(path, QUOTE_GRAPH, manifest) if QUOTE_GRAPH in manifest["files"] else None,
     )
 
 

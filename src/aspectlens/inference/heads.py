@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from aspectlens.records import POLARITIES
+from aspectlens.records import POLARITIES, Polarity
 
 Scores = TypeVar("Scores", bound=Any)
 
@@ -21,7 +21,13 @@ IMPLICIT = "implicit"
 QUOTE, SUBJECT = "quote", "subject"
 # Each word of a quote votes for one of `KINDS`. A heading is tagged as a quote is.
 KIND = "kind"
-POINT_KINDS = ("problem", "request", "praise", "verdict+", "verdict-")
+POINT_KINDS: dict[str, Polarity] = {
+    "problem": "negative",
+    "request": "negative",
+    "praise": "positive",
+    "verdict+": "positive",
+    "verdict-": "negative",
+}
 # What a question or heading asks for. The first three mark the sentences that answer it.
 ASKS = ("good", "bad", "wishes", "anything")
 KINDS = (*POINT_KINDS, *(f"heading:{asks}" for asks in ASKS))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,16 +12,17 @@ from aspectlens.inference.decoding import Decoder
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.points.decoding import PointDecoder, with_clause
+from aspectlens.inference.quote_vectors import QuoteVectors
+from aspectlens.inference.reader import Reader
 from aspectlens.inference.request import NO_OPTIONS, Request
 from aspectlens.inference.scored import ScoredWindow
-from aspectlens.inference.status import status_of, within
+from aspectlens.inference.status import status_and_language, status_of, within
 from aspectlens.inference.topics.decoding import TopicDecoder, polarity_of_given
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.inference.topics.vectors import TopicVectors, encode_phrase
-from aspectlens.inference.windows import windows
 from aspectlens.inference.word_scores import WordScores
-from aspectlens.records import Opinion, Review, Status
-from aspectlens.text.sentences import split_sentences
+from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Review, Status, plain_review
 
 _PHRASES_AT_ONCE = 2_000
 
@@ -34,10 +36,16 @@ class Model:
         self.name = folder.name
         self.digest = folder.digest()
         self.reads_topics = folder.topics is not None
+        self.knows_kinds = "kinds" in folder.capabilities
+        self.has_quote_vectors = folder.quote_graph is not None
         self._graph = Graph(folder)
         self._language, self._capabilities = folder.language, folder.capabilities
         self._encoder = PieceEncoder(folder.tokenizer.decode())
         self._decoder = Decoder.of(folder)
+        self._points = PointDecoder(folder.thresholds) if self.knows_kinds else None
+        self._quote_graph = folder.quote_graph
+        quote_threshold = folder.thresholds.quote if self.knows_kinds else None
+        self.reader = Reader(self._graph, self._encoder, quote_threshold)
         self._topics = folder.topics and TopicVectors(
             self._graph, self._encoder, folder.topics.settings
         )
@@ -52,11 +60,19 @@ class Model:
         self.require_analysis(request)
         decode = self._decoding(request)
         topics = self._topic_vectors().competing(request.topics) if request.topics else None
-        results = []
-        for review, status, parts in self.read(reviews, check_language=True, topics=topics):
-            opinions = [opinion for scored in parts for opinion in decode(scored)]
-            results.append(replace(review, opinions=opinions, status=status, model=self.name))
-        return results
+        verdicts = [self._status_and_language(review) for review in reviews]
+        readable = [r for r, (status, _) in zip(reviews, verdicts, strict=True) if status == "ok"]
+        read = iter(self.reader.as_answers(readable, topics))
+        return [
+            replace(
+                plain_review(review),
+                opinions=[o for part in next(read) for o in decode(part)] if status == "ok" else [],
+                status=status,
+                model=self.name,
+                language=language,
+            )
+            for review, (status, language) in zip(reviews, verdicts, strict=True)
+        ]
 
     def classify(self, reviews: Sequence[Review], topics: Sequence[Topic] = ()) -> list[Review]:
         """The same opinions with our polarities, or with none where the text cannot be read.
@@ -67,8 +83,10 @@ class Model:
         described = {topic.name: topic for topic in topics}
         named = self.reads_topics and any(o.topic for review in reviews for o in review.opinions)
         axes = self._graph.axes if named else None
-        results = []
-        for review, status, parts in self.read(reviews, check_language=False, topics=axes):
+        statuses = [status_of(review.text) for review in reviews]
+        texts = [r.text * (status == "ok") for r, status in zip(reviews, statuses, strict=True)]
+        read, results = self.reader.as_written(texts, axes), []
+        for review, status, parts in zip(reviews, statuses, read, strict=True):
             of_spans = WordScores(parts)
             opinions = []
             for opinion in review.opinions:
@@ -96,37 +114,31 @@ class Model:
                 fit[row] = pieces[words].max(0, initial=-np.inf)
         return fit
 
-    def read(
-        self, reviews: Sequence[Review], check_language: bool, topics: Floats | None = None
-    ) -> Iterator[tuple[Review, Status, list[ScoredWindow]]]:
-        """The graph's outputs for each review, before any decoding."""
-        language = self._language if check_language else None
-        statuses = [status_of(review.text, language) for review in reviews]
-        review_windows = [
-            [
-                window
-                for sentence in (split_sentences(review.text) if status == "ok" else ())
-                for window in windows(sentence, self._encoder)
-            ]
-            for review, status in zip(reviews, statuses, strict=True)
-        ]
-        inputs = (window.encoded.ids for part in review_windows for window in part)
-        outputs = self._graph.run(inputs, topics)
-        for review, status, part in zip(reviews, statuses, review_windows, strict=True):
-            yield (
-                review,
-                status,
-                [ScoredWindow(review.text, w, outputs[w.encoded.ids]) for w in part],
+    def quote_vectors(self, quotes: Sequence[str]) -> Floats:
+        """A row of unit length for each quote. Those that say the same have a high product."""
+        return self._quote_vectors.of(quotes)
+
+    @cached_property
+    def _quote_vectors(self) -> QuoteVectors:
+        if not self._quote_graph:
+            raise AspectlensError(
+                f"The model {self.name} has no vectors for quotes. Use the bundled one."
             )
+        return QuoteVectors(self._quote_graph, self._encoder)
+
+    def _status_and_language(self, review: Review) -> tuple[Status, str | None]:
+        too_long = len(review.text) > MAX_REVIEW_CHARACTERS
+        return status_and_language(
+            review.text if too_long else self.reader.readable(review), self._language
+        )
 
     def _decoding(self, request: Request) -> Callable[[ScoredWindow], Iterator[Opinion]]:
-        decode = self._decoder.mentions if request.mentions else self._decoder.judged
-        if not request.topics:
-            return decode
-        settings, names = self._topic_vectors().settings, [topic.name for topic in request.topics]
-        threshold = request.threshold_or(settings.threshold)
-        decoder = TopicDecoder(self._decoder, settings, names, threshold)
-        return lambda scored: decoder.with_topics(scored, list(decode(scored)))
+        topics = None
+        if request.topics:
+            settings, names = self._topic_vectors().settings, [t.name for t in request.topics]
+            threshold = request.threshold_or(settings.threshold)
+            topics = TopicDecoder(self._decoder, settings, names, threshold)
+        return partial(decode_window, self._decoder, self._points, topics, request.mentions)
 
     def _require(self, capability: str) -> None:
         if capability not in self._capabilities:
@@ -141,3 +153,19 @@ class Model:
                 f"The model {self.name} cannot find topics. Leave them out, or use the bundled one."
             )
         return self._topics
+
+
+def decode_window(
+    decoder: Decoder,
+    points: PointDecoder | None,
+    topics: TopicDecoder | None,
+    mentions: bool,
+    scored: ScoredWindow,
+) -> Iterator[Opinion]:
+    """A window's opinions: its judgements or mentions, then its points, then their topics."""
+    opinions = list(decoder.mentions(scored) if mentions else decoder.judged(scored))
+    if points and not mentions:
+        opinions = points.with_points(scored, opinions)
+    for opinion in topics.with_topics(scored, opinions) if topics else opinions:
+        quoted = points.described(scored, opinion) if points else with_clause(scored, opinion)
+        yield replace(quoted, question=scored.question) if scored.question else quoted

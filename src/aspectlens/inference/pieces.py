@@ -33,7 +33,8 @@ class PieceEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._opening, self._closing = self._tokenizer.encode("").ids
-        self._unknown = self._tokenizer.get_vocab()[unknown]
+        vocabulary = self._tokenizer.get_vocab()
+        self._unknown = vocabulary["[UNK]" if "[UNK]" in vocabulary else "<unk>"]
         self._cached_pieces = lru_cache(maxsize=20_000)(self._tokenize)
 
     def pieces(self, word: str) -> list[int]:
@@ -48,9 +49,12 @@ class PieceEncoder:
         marked = self.pieces(marker)[:1] if marker else []
         return Encoded((*ids, self._closing, *marked), first_pieces)
 
-    def _tokenize(self, word: str) -> list[int]:
+    def spelling(self, word: str) -> str:
+        """A word as the tokenizer is given it."""
         if not word[0].isalnum() and word[0] != "'":
             word = _FACES.get(word[0], word[:3] if word[0] == "." else word[0])
-        word = unicodedata.normalize("NFKC", word)
-        ids: list[int] = self._tokenizer.encode(word, add_special_tokens=False).ids
+        return unicodedata.normalize("NFKC", word)
+
+    def _tokenize(self, word: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(self.spelling(word), add_special_tokens=False).ids
         return ids[:MAX_PIECES_PER_WORD] or [self._unknown]

@@ -7,6 +7,7 @@ from aspectlens.inference.graph import Floats, Outputs
 from aspectlens.inference.tagging import Tagged, evidence_spans, sigmoid, tagged_spans
 from aspectlens.inference.windows import Window
 from aspectlens.records import Span
+from aspectlens.text.sentences import words_touching
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class ScoredWindow:
     text: str
     window: Window
     outputs: Outputs
+    question: str | None = None
 
     def pieces(self, span: Tagged | None) -> list[int]:
         """The first piece of each word. No span stands for the sentence as a whole."""
@@ -44,6 +46,11 @@ class ScoredWindow:
     def link(self, evidence: Tagged, target: Tagged | None) -> float:
         return sigmoid(self.outputs.links[self.pieces(evidence)][:, self.pieces(target)].mean())
 
-    def located(self, span: Tagged | None) -> Span | None:
+    def positions(self, span: Span | None) -> range:
+        return words_touching(self.window.words, span.start, span.end) if span else range(0)
+
+    def located(self, span: Tagged | range | None) -> Span | None:
         words = self.window.words
-        return span and Span.of(self.text, words[span.start].start, words[span.stop - 1].end)
+        return (
+            Span.of(self.text, words[span.start].start, words[span.stop - 1].end) if span else None
+        )

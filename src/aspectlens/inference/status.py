@@ -2,18 +2,25 @@
 
 from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Status
 from aspectlens.text.cleanup import is_blank
-from aspectlens.text.language import is_not_chinese, is_other_language
-
-_IS_FOREIGN = {"en": is_other_language, "zh": is_not_chinese}
+from aspectlens.text.language import detect_language, is_not_chinese
 
 
 def status_of(text: str, language: str | None = None) -> Status:
-    """The text's language is checked only where the model's is given, and one that we can tell."""
+    return status_and_language(text, language)[0]
+
+
+def status_and_language(text: str, language: str | None) -> tuple[Status, str | None]:
+    """Whether a model of that language can read the text, and the text's own, if it can be told.
+
+    Only an English or a Chinese model refuses other languages: those two we can tell surely.
+    """
     if len(text) > MAX_REVIEW_CHARACTERS:
-        return "too_long"
+        return "too_long", None
     if is_blank(text):
-        return "empty"
-    return "other_language" if language in _IS_FOREIGN and _IS_FOREIGN[language](text) else "ok"
+        return "empty", None
+    detected = detect_language(text) if language else None
+    foreign = is_not_chinese(text) if language == "zh" else language == "en" != (detected or "en")
+    return "other_language" if foreign else "ok", detected
 
 
 def within(text: str, opinion: Opinion) -> bool:

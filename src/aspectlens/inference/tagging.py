@@ -91,6 +91,11 @@ def _without_dangling_words(span: Tagged, words: list[Word]) -> Tagged | None:
     return span._replace(stop=span.start + len(forms))
 
 
+def without_loose_ends(words: list[Word], run: range) -> range:
+    kept = [position for position in run if not _is_loose_end(words[position])]
+    return range(*_whole_compounds(words, kept[0], kept[-1] + 1)) if kept else range(0)
+
+
 def _is_loose_end(word: Word) -> bool:
     return word.form[0] in _LOOSE_ENDS
 

@@ -21,10 +21,12 @@ class Window(NamedTuple):
     encoded: Encoded
 
 
-def windows(sentence: list[Word], encoder: PieceEncoder) -> Iterator[Window]:
-    """Every word of the sentence is the own word of exactly one window."""
+def windows(
+    sentence: list[Word], encoder: PieceEncoder, marker: str | None = None
+) -> Iterator[Window]:
+    """A sentence's windows. Every word is the own word of exactly one."""
     sizes = [len(encoder.pieces(word.form)) for word in sentence]
-    own_pieces = _OWN_PIECES if sum(sizes) > _LONGEST_WHOLE_SENTENCE else sum(sizes)
+    own_pieces = _OWN_PIECES if sum(sizes) + bool(marker) > _LONGEST_WHOLE_SENTENCE else sum(sizes)
     start = 0
     while start < len(sentence):
         stop = start + _words_within(sizes, range(start, len(sizes)), own_pieces)
@@ -32,7 +34,7 @@ def windows(sentence: list[Word], encoder: PieceEncoder) -> Iterator[Window]:
         after = _words_within(sizes, range(stop, len(sizes)), _CONTEXT_PIECES)
         words = sentence[start - before : stop + after]
         own = range(before, before + stop - start)
-        yield Window(words, own, encoder.encode(word.form for word in words))
+        yield Window(words, own, encoder.encode((word.form for word in words), marker))
         start = stop
 
 

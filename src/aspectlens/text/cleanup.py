@@ -15,6 +15,7 @@ _TERMINAL_CODE = regex.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 _UNREADABLE = regex.compile(r"[[\p{Cc}\p{Cs}\u200b]--[\n\r\x85]]", regex.V1)
 _INVISIBLE = regex.compile(r"[\xad\u200c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPACED_CONTRACTION = regex.compile(r"(?<=\p{L}) (?:n't|' ?(?:t|s|m|d|ve|re|ll))\b", regex.I)
+_JOINT = regex.compile(r"[_/\\-]+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _PLAIN_FORMS = str.maketrans("’‘´`“”„\r\x85\u2028\u2029", "''''\"\"\"\n\n\n\n")
 
 
@@ -40,6 +41,11 @@ def _decode_entity(entity: regex.Match[str]) -> str:
     if character.isspace() or not character.isprintable():
         return " " * len(entity[0])
     return character.ljust(len(entity[0]), FILLER)
+
+
+def spoken(name: str) -> str:
+    """The words of a name in code's spelling, such as `Negative_Review` or `styleOptions`."""
+    return _JOINT.sub(" ", name)
 
 
 def plain_words(text: str) -> str:

@@ -1,6 +1,8 @@
 """Sentences as lists of words. Spans are built from whole words, so none cuts a word in two."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
@@ -65,5 +67,5 @@ def _word(match: regex.Match[str], text: str) -> Word:
 
 def words_touching(words: list[Word], start: int, end: int) -> range:
     """The positions of the words that share a character with `start:end`."""
-    touched = [i for i, word in enumerate(words) if word.start < end and start < word.end]
-    return range(touched[0], touched[-1] + 1) if touched else range(0)
+    first = bisect_right(words, start, key=attrgetter("end"))
+    return range(first, bisect_left(words, end, key=attrgetter("start"))) or range(0)

@@ -21,12 +21,14 @@ from transformers import BertConfig
 
 from aspectlens.inference import heads
 from aspectlens.training.network import LINK_WIDTH, OnePassNetwork, early_layers
+from aspectlens.training.quote_network import QuoteNetwork
 from aspectlens.training.topics.network import TopicNetwork
 
 _RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 _UNROUNDED = ("scores", "evidence_query", "target_key")
 _WEIGHT_LEVELS = 63
 _LEVELS = 127
+_IDS = helper.make_tensor_value_info("ids", TensorProto.INT64, ["sentence", "piece"])
 
 
 class _Graph:
@@ -70,7 +72,7 @@ def to_onnx(network: OnePassNetwork) -> onnx.ModelProto:
     graph = _Graph(network, network.encoder.config)
     layers, width = graph.config.num_hidden_layers, graph.config.hidden_size
     length = graph.node("Shape", "ids", start=1)
-    states = _embeddings(graph, length)
+    states = _placed(graph, _word_vectors(graph, "encoder.embeddings.word_embeddings"), length)
     for layer in range(layers):
         if layer == early_layers(layers):
             graph.node("Identity", states, name="early_states")
@@ -80,13 +82,12 @@ def to_onnx(network: OnePassNetwork) -> onnx.ModelProto:
     _links(
         graph, states, length, network.link_bias(torch.arange(heads.MAX_PIECES)).detach().numpy()
     )
-    ids = helper.make_tensor_value_info("ids", TensorProto.INT64, ["sentence", "piece"])
     widths = dict.fromkeys(heads.TOPIC_INPUTS, width)
-    return graph.model("one-pass", [ids], scores=network.heads.width, links="piece", **widths)
+    return graph.model("one-pass", [_IDS], scores=network.heads.width, links="piece", **widths)
 
 
 def topics_to_onnx(network: TopicNetwork) -> onnx.ModelProto:
-    """It also takes `topics`, a column for each, and gives each piece's `fit` with them."""
+    """The topic graph. Its `fit` is each piece's likeness to each column of `topics`."""
     graph = _Graph(network, network.config)
     states = graph.node("Add", "early_states", _integer_linear(graph, "states", "mix"))
     for layer in range(len(network.layers)):
@@ -101,8 +102,19 @@ def topics_to_onnx(network: TopicNetwork) -> onnx.ModelProto:
     return graph.model("topics", inputs, topic_scores=heads.TOPIC_HEADS.width, fit="topic")
 
 
+def quotes_to_onnx(network: QuoteNetwork) -> onnx.ModelProto:
+    """The quote graph. The mean of a quote's `meanings` is its vector."""
+    graph = _Graph(network, network.encoder.config)
+    words = _integer_linear(graph, _word_vectors(graph, "words"), "widen")
+    states = _placed(graph, words, graph.node("Shape", "ids", start=1))
+    for layer in range(graph.config.num_hidden_layers):
+        states = _encoder_layer(graph, states, f"encoder.encoder.layer.{layer}")
+    graph.node("Identity", _integer_linear(graph, states, "meaning"), name="meanings")
+    return graph.model("quotes", [_IDS], meanings=graph.config.hidden_size)
+
+
 def dither(network: OnePassNetwork | TopicNetwork) -> None:
-    """For a network that was read from a graph, whose small changes rounding would take back.
+    """Adds noise to a network read from a graph, whose small changes rounding would take back.
 
     With up to half a step of noise, a weight is rounded up as often as its change calls for.
     """
@@ -119,14 +131,15 @@ def _per_piece(name: str, width: str | int) -> ValueInfoProto:
     return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["sentence", "piece", width])
 
 
-def _embeddings(graph: _Graph, length: str) -> str:
+def _word_vectors(graph: _Graph, name: str) -> str:
+    table, scales = _round_rows(graph.parameters[f"{name}.weight"], _LEVELS)
+    rows = graph.node("Gather", graph.tensor(f"{name}.weight", table), "ids")
+    row_scales = graph.node("Gather", graph.tensor(f"{name}.scale", scales), "ids")
+    return graph.node("Mul", graph.node("Cast", rows, to=TensorProto.FLOAT), row_scales)
+
+
+def _placed(graph: _Graph, words: str, length: str) -> str:
     prefix = "encoder.embeddings"
-    table, scales = _round_rows(graph.parameters[f"{prefix}.word_embeddings.weight"], _LEVELS)
-    rows = graph.node("Gather", graph.tensor(f"{prefix}.word_embeddings.weight", table), "ids")
-    row_scales = graph.node(
-        "Gather", graph.tensor(f"{prefix}.word_embeddings.scale", scales), "ids"
-    )
-    words = graph.node("Mul", graph.node("Cast", rows, to=TensorProto.FLOAT), row_scales)
     # There is one segment only, so its vector is folded into the positions'.
     positions = graph.parameters[f"{prefix}.position_embeddings.weight"][: heads.MAX_PIECES]
     positions = positions + graph.parameters[f"{prefix}.token_type_embeddings.weight"][0]

@@ -13,7 +13,6 @@ from aspectlens.inference.tagging import Tagged, sigmoid, softmax
 from aspectlens.inference.topics.competition import competition
 from aspectlens.inference.topics.settings import TopicSettings
 from aspectlens.records import Opinion
-from aspectlens.text.sentences import words_touching
 
 # In logits below a topic's best word: how well an opinion must fit to take the topic as a last
 # resort, and how well the next word must fit to belong to the same phrase.
@@ -40,12 +39,11 @@ class TopicDecoder:
         if not spoken_of:
             yield from opinions
             return
-        spans = [_word_ranges(scored, opinion) for opinion in opinions]
-        takers = {t: self._takers(contested[:, t], peaks[t], spans) for t in spoken_of}
+        takers = {t: self._takers(scored, opinions, contested[:, t]) for t in spoken_of}
         for position, opinion in enumerate(opinions):
             taken = [topic for topic in spoken_of if position in takers[topic]]
             # An opinion with no words of its own says nothing that the topics do not.
-            if not taken and spans[position]:
+            if not taken and (opinion.target or opinion.evidence or opinion.quote):
                 yield opinion
             yield from (self._named(opinion, topic, peaks[topic]) for topic in taken)
         for topic in spoken_of:
@@ -53,16 +51,18 @@ class TopicDecoder:
                 opinion = self._of_its_own(scored, fit[:, topic], is_judging=bool(opinions))
                 yield self._named(opinion, topic, peaks[topic])
 
-    def _takers(self, fit: Floats, peak: float, spans: list[list[range]]) -> list[int]:
-        """The opinions that fit the topic, or else the one that comes nearest."""
+    def _takers(self, scored: ScoredWindow, opinions: list[Opinion], fit: Floats) -> list[int]:
+        """The opinions that fit the topic, or else the one that quotes it or comes nearest."""
         fits = {
-            position: sum(float(fit[span.start : span.stop].mean()) for span in both) / len(both)
-            for position, both in enumerate(spans)
-            if both
+            position: own_fit
+            for position, opinion in enumerate(opinions)
+            if (own_fit := _fit_of(scored, opinion, fit)) is not None
         }
+        best = max(scored.window.own, key=fit.__getitem__)
         fitting = [position for position in fits if sigmoid(fits[position]) > self.threshold]
-        near = [position for position in fits if fits[position] > peak - _OPINION_REACH]
-        return fitting or sorted(near, key=fits.__getitem__)[-1:]
+        quoting = [i for i in fits if best in scored.positions(opinions[i].quote)]
+        near = [position for position in fits if fits[position] > fit[best] - _OPINION_REACH]
+        return fitting or sorted(quoting or near, key=fits.__getitem__)[-1:]
 
     def _of_its_own(self, scored: ScoredWindow, fit: Floats, is_judging: bool) -> Opinion:
         """The topic's best words are its target if they name a feature, and else its evidence."""
@@ -137,5 +137,12 @@ def polarity_of_given(
 
 
 def _word_ranges(scored: ScoredWindow, opinion: Opinion) -> list[range]:
-    spans = filter(None, (opinion.target, opinion.evidence))
-    return list(filter(None, (words_touching(scored.window.words, s.start, s.end) for s in spans)))
+    return list(filter(None, map(scored.positions, (opinion.target, opinion.evidence))))
+
+
+def _fit_of(scored: ScoredWindow, opinion: Opinion, fit: Floats) -> float | None:
+    """How well an opinion's words fit. With no evidence to go by, its quote's best word counts."""
+    if opinion.quote and not opinion.evidence:
+        return float(fit[scored.positions(opinion.quote)].max())
+    spans = _word_ranges(scored, opinion)
+    return sum(float(fit[span].mean()) for span in spans) / len(spans) if spans else None

@@ -1,6 +1,5 @@
 """A topic as a vector: its name, description and examples go through the encoder once."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain, islice
@@ -13,6 +12,7 @@ from aspectlens.inference.pieces import Encoded, PieceEncoder
 from aspectlens.inference.topics.competition import set_apart
 from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic
 from aspectlens.inference.topics.settings import TopicSettings
+from aspectlens.text.cleanup import spoken
 from aspectlens.text.sentences import split_sentences
 
 _MOST_WORDS = 60
@@ -21,7 +21,7 @@ _MOST_WORDS = 60
 def spoken_name(topic: Topic) -> str:
     """A name's words: the same for FOOD#STYLE_OPTIONS and styleOptions with the parent Food."""
     name = f"{topic.parent}#{topic.name}" if topic.parent else topic.name
-    return re.sub(r"[_/\\-]+|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " : ")
+    return spoken(name).replace("#", " : ")
 
 
 def topic_parts(topic: Topic) -> list[tuple[str, int, float]]:

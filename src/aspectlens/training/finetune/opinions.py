@@ -65,7 +65,9 @@ def learn_opinions(
     items = [
         item
         for chunk in chunks(reviews)
-        for review, _, parts in model.read(chunk, check_language=False)
+        for review, parts in zip(
+            chunk, model.reader.as_written([r.text for r in chunk], None), strict=True
+        )
         for item in _items(review, parts, coverage)
     ]
     torch.manual_seed(stage.seed)

@@ -1,0 +1,1 @@
+"""Points: the things that a review says, each with a kind and a quote that stands alone."""

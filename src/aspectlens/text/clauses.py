@@ -1,0 +1,37 @@
+"""Where a quote may begin and end."""
+
+from aspectlens.text.sentences import Word
+
+_MARKS = frozenset(",;:.!?()•|")
+_CONTRASTS = frozenset({"but", "however", "although", "though"})
+_CONJUNCTIONS = _CONTRASTS | {"and", "or", "&", "yet"}
+_NEGATIONS = frozenset({"not", "no", "never", "cannot", "cant", "dont", "doesnt", "didnt", "wont"})
+
+
+def clause_around(words: list[Word], span: range) -> range:
+    start, stop = span.start, span.stop
+    while start and not _ends_a_clause(words[start - 1]):
+        start -= 1
+    while stop < len(words) and not _ends_a_clause(words[stop]):
+        stop += 1
+    return range(start, stop)
+
+
+def with_its_negation(words: list[Word], start: int) -> int:
+    """Where a quote must start so as not to drop a "not" that stands right before it."""
+    while start and _negates(words[start - 1].form.lower()):
+        start -= 1
+    return start
+
+
+def separates(word: Word) -> bool:
+    """Whether the word can stand between two items of a list."""
+    return word.form[0] in _MARKS or word.form.lower() in _CONJUNCTIONS
+
+
+def _ends_a_clause(word: Word) -> bool:
+    return word.form[0] in _MARKS or word.form.lower() in _CONTRASTS
+
+
+def _negates(form: str) -> bool:
+    return form in _NEGATIONS or form.endswith("n't")
