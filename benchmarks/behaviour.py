@@ -8,7 +8,7 @@ from typing import Any
 
 import aspectlens
 from aspectlens import Analyzer, Opinion, Review
-from benchmarks.behaviour_cases import CHANGES, as_review, marked_cases
+from recipes.behaviour_cases import CHANGES, as_review, marked_cases
 
 _EXTRA_WORDS = 2
 

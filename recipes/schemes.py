@@ -1,11 +1,11 @@
 """The model-labelled topic schemes: for each domain its topics, and sentences labelled by them."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.records import Review
-from recipes.pool import MODEL_LABELLED
 
 _LEFT_OUT_EVERY = 12
 
@@ -22,10 +22,10 @@ class Scheme:
     reviews: list[Review] = field(default_factory=list)
 
 
-def read_schemes() -> tuple[list[Scheme], list[Scheme]]:
-    """Those to train on, and those that are left out to choose the threshold by."""
+def read_schemes(labels: Path) -> tuple[list[Scheme], list[Scheme]]:
+    """The schemes to train on, and those that are left out to tune by."""
     schemes: list[Scheme] = []
-    for path in sorted(MODEL_LABELLED.glob("schemes/*.txt")):
+    for path in sorted(labels.glob("schemes/*.txt")):
         for line in filter(str.strip, path.read_text("utf-8").splitlines()):
             if line.startswith("## "):
                 schemes.append(Scheme())

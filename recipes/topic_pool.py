@@ -1,71 +1,79 @@
-"""The topic network's lessons. Each is a batch from one scheme, whose names change every time."""
+"""The topic network's batches. Each is from one scheme, whose names change every time."""
 
-import gzip
-import json
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
-from pathlib import Path
 from random import Random
 
+from aspectlens.inference.heads import POINT_KINDS
 from aspectlens.inference.topics.definitions import Topic
-from aspectlens.labels.formats import read_labelled
-from aspectlens.records import Review
-from aspectlens.training.examples import Supervision
-from aspectlens.training.topics.lessons import Lesson, Sentence, topic_sentences
-from recipes.pool import MODEL_LABELLED, Source, held_out_keys, overlap_key, unlabelled_domains
-from recipes.schemes import Scheme, read_schemes
+from aspectlens.text.sentences import split_sentences
+from aspectlens.training.examples import Point
+from aspectlens.training.topics.batches import Sentence, TopicBatch, TopicLabel
+from recipes.corpus import WRITTEN, Corpus
+from recipes.point_labels import RealSentence
+from recipes.schemes import Scheme
 
-# oats-courses is left out, so that a public scheme has a say in the threshold.
-PUBLIC_SETS = ["semeval1?-restaurant", "semeval16-laptop", "asqp-*", "mams-categories", "memd-*"]
-PUBLIC_SETS += ["oats-food", "oats-hotels", "phone"]
-# What the topic network learns from and the one-pass network does not, for the manifest.
-TOPIC_SOURCES = [
-    Source("mams-categories", 1, Supervision(), "Jiang et al. 2019", "Apache-2.0"),
-    Source("unlabelled", 1, Supervision(), "public reviews of 11 domains, text only"),
-]
 _MANY_NEUTRALS = ("mams-categories", "semeval14-restaurant")
-_MOST_PER_SET, _UNLABELLED_PER_DOMAIN = 3_500, 2_500
-_BATCH, _STRANGERS, _UNLABELLED, _MOST_WORDS = 32, 8, 8, 55
+_MOST_PER_SET, _UNLABELLED_PER_DOMAIN = 3_500, 8_000
+_BATCH, _STRANGERS, _UNLABELLED, _VERDICTS = 32, 8, 32, 5
 _PRONOUNS = ("it", "they", "this", "them", "he", "she", "here", "there")
 
 
 class TopicPool:
-    def __init__(self, data: Path, random: Random) -> None:
-        self._random, self._held_out = random, held_out_keys(data)
-        self._schemes = [(s, self._sentences(s.reviews)) for s in read_schemes()[0]]
+    def __init__(self, corpus: Corpus, random: Random) -> None:
+        self._random, self._schemes, self._paraphrases = random, corpus.schemes, corpus.paraphrases
         self._names = [
             name
             for scheme, _ in self._schemes
             for first, topic in scheme.topics.items()
             for name in (first, *topic.other_names)
         ]
-        files = sorted(p for name in PUBLIC_SETS for p in data.glob(f"labelled/{name}/train.*"))
-        self._public = {path.parent.name: self._from_files([path]) for path in files}
-        self._freely_named = self._from_files(sorted(MODEL_LABELLED.glob("*.txt")))
-        everything = [s for some in (*self._public.values(), self._freely_named) for s in some]
-        self._targeted = [s for s in everything if any(label.target for label in s.labels)]
+        self._public = {
+            name: self._some(sentences, _MOST_PER_SET)
+            for name, sentences in corpus.topic_sets.items()
+        }
+        self._targeted = [
+            s for some in self._public.values() for s in some if any(a.target for a in s.labels)
+        ]
+        self._freely_named = self._public.pop(WRITTEN)
+        self._public_names = {name: list(_named(some)) for name, some in self._public.items()}
+        named = [s for s in corpus.real if s.names and _is_wholly_named(s)]
+        self._real = [[_with_names(sentence, part) for sentence in named] for part in range(2)]
+        self._verdicts = [
+            Sentence(tuple(sentence.example.words))
+            for sentence in corpus.real
+            if sentence.example.points and all(map(_is_verdict, sentence.example.points))
+        ]
         self._unlabelled = [
-            sentence
-            for path in unlabelled_domains(data).values()
-            for sentence in islice(self._plain_sentences(path), _UNLABELLED_PER_DOMAIN)
+            Sentence(tuple(words))
+            for sentences in corpus.unlabelled.values()
+            for sentence in self._some(sentences, _UNLABELLED_PER_DOMAIN)
+            if len(words := sentence.split(" ")) < 30
         ]
 
-    def imitation(self) -> Lesson:
-        """With no labels: the network only learns to read like the untouched encoder."""
-        names = self._random.sample(self._names, 20)
-        return Lesson([], {}, list(map(Topic, names)), self._batch(self._unlabelled, 48))
+    def imitation(self) -> TopicBatch:
+        """A batch with no labels: the network only learns to read like the untouched encoder."""
+        names = self._some(self._names, 40)
+        return TopicBatch([], {}, list(map(Topic, names)), self._batch(self._unlabelled, 160))
 
-    def lesson(self) -> Lesson:
-        kinds = {self._of_a_scheme: 55, self._public_set: 32, self._free: 8, self._literal: 5}
-        lesson = self._random.choices(list(kinds), list(kinds.values()))[0]()
-        longest = max(len(sentence.words) for sentence in lesson.sentences)
-        short = [s for s in self._random.sample(self._unlabelled, 40) if len(s.words) <= longest]
-        strangers = list(map(Topic, self._random.sample(self._names, _STRANGERS)))
-        return replace(lesson, strangers=strangers, unlabelled=short[:_UNLABELLED])
+    def batch(self) -> TopicBatch:
+        kinds = {
+            self._of_a_scheme: 42,
+            self._public_set: 24,
+            self._real_quotes: 18,
+            self._specific: 8,
+            self._free: 4,
+            self._literal: 4,
+        }
+        batch = self._random.choices(list(kinds), list(kinds.values()))[0]()
+        longest = max(len(sentence.words) for sentence in batch.sentences)
+        short = [
+            s for s in self._some(self._unlabelled, 4 * _UNLABELLED) if len(s.words) <= longest
+        ]
+        strangers = list(map(Topic, self._some(self._names, _STRANGERS)))
+        return replace(batch, strangers=strangers, unlabelled=short[:_UNLABELLED])
 
-    def _of_a_scheme(self) -> Lesson:
+    def _of_a_scheme(self) -> TopicBatch:
         random = self._random
         scheme, sentences = random.choice(self._schemes)
         batch = self._batch(sentences, _BATCH)
@@ -84,23 +92,47 @@ class TopicPool:
                     tuple(random.sample(phrases, min(len(phrases), random.randint(1, 3)))),
                 )
         names = [topic.name for topic in topics.values()]
-        return Lesson(
+        return TopicBatch(
             [self._coded(s, names) if random.random() < 0.1 else s for s in batch], topics
         )
 
-    def _public_set(self) -> Lesson:
+    def _public_set(self) -> TopicBatch:
         weights = [len(sentences) ** 0.5 for sentences in self._public.values()]
         [name] = self._random.choices(list(self._public), weights)
-        batch, names = self._batch(self._public[name], _BATCH), list(_named(self._public[name]))
-        absent = self._random.sample(names, min(len(names), 14))
+        batch = self._batch(self._public[name], _BATCH)
+        absent = self._some(self._public_names[name], 14)
         topics = _named(batch) | {other: Topic(other) for other in absent}
-        return Lesson(batch, topics, dialect=name in _MANY_NEUTRALS)
+        return TopicBatch(batch, topics, many_neutrals=name in _MANY_NEUTRALS)
 
-    def _free(self) -> Lesson:
+    def _real_quotes(self) -> TopicBatch:
+        """Real sentences under their topics or, less often, their titles. Verdicts have neither."""
+        batch = self._batch(self._real[self._random.random() < 0.3], _BATCH)
+        return TopicBatch(
+            batch + self._some(self._verdicts, _VERDICTS), _named(batch), complete=False
+        )
+
+    def _specific(self) -> TopicBatch:
+        """Topics such as "will not charge", which praise for the same thing does not belong to."""
+        groups, broad = self._random.choice(self._paraphrases), self._random.random() < 0.3
+        batch = []
+        for group in groups:
+            for quote in self._some(group.quotes, 3):
+                words = tuple(word.form for some in split_sentences(quote) for word in some)
+                name, polarity = group.topic if broad else group.title, POINT_KINDS[group.kind]
+                label = TopicLabel(name, polarity, range(0), range(len(words)))
+                batch.append(Sentence(words, (label,)))
+        topics = {
+            name: topic for name, topic in _named(batch).items() if self._random.random() < 0.7
+        }
+        return TopicBatch(
+            batch + self._some(self._verdicts, 2 * _VERDICTS), topics or _named(batch)
+        )
+
+    def _free(self) -> TopicBatch:
         batch = self._batch(self._freely_named, _BATCH)
-        return Lesson(batch, _named(batch), complete=False)
+        return TopicBatch(batch, _named(batch), complete=False)
 
-    def _literal(self) -> Lesson:
+    def _literal(self) -> TopicBatch:
         """A target's own words stand as its topic, since users also ask for "pizza" or "hinge"."""
         batch = [
             sentence._replace(
@@ -112,7 +144,7 @@ class TopicPool:
             )
             for sentence in self._batch(self._targeted, _BATCH // 2)
         ]
-        return Lesson(batch, _named(batch), complete=False)
+        return TopicBatch(batch, _named(batch), complete=False)
 
     def _coded(self, sentence: Sentence, names: list[str]) -> Sentence:
         """With a code, user name or anonymised name that is spelt like a topic, as in DRIVER1."""
@@ -144,35 +176,39 @@ class TopicPool:
         start = max(min(self._random.randrange(3) * size, len(drawn) - size), 0)
         return sorted(drawn, key=lambda sentence: len(sentence.words))[start : start + size]
 
-    def _from_files(self, paths: list[Path]) -> list[Sentence]:
-        sentences = self._sentences(r for path in paths for r in read_labelled(path).reviews)
-        return self._random.sample(sentences, min(len(sentences), _MOST_PER_SET))
-
-    def _sentences(self, reviews: Iterable[Review]) -> list[Sentence]:
-        return [
-            sentence
-            for review in reviews
-            if overlap_key(review.text) not in self._held_out
-            for sentence in topic_sentences(review)
-            if len(sentence.words) <= _MOST_WORDS
-            and overlap_key("".join(sentence.words)) not in self._held_out
-        ]
-
-    def _plain_sentences(self, path: Path) -> Iterator[Sentence]:
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            lines = file.readlines()
-        for line in self._random.sample(lines, len(lines)):
-            sentences = self._sentences([Review(json.loads(line)["text"])])
-            yield from (sentence for sentence in sentences if 4 < len(sentence.words) < 30)
+    def _some(self, items: list, most: int) -> list:
+        return self._random.sample(items, min(len(items), most))
 
 
-def _by_parents(scheme: Scheme, batch: list[Sentence]) -> Lesson:
+def _by_parents(scheme: Scheme, batch: list[Sentence]) -> TopicBatch:
     parents = {name: topic.parent for name, topic in scheme.topics.items()}
     sentences = [
         s._replace(labels=tuple(label._replace(topic=parents[label.topic]) for label in s.labels))
         for s in batch
     ]
-    return Lesson(sentences, {parent: Topic(parent) for parent in parents.values()})
+    return TopicBatch(sentences, {parent: Topic(parent) for parent in parents.values()})
+
+
+def _is_verdict(point: Point) -> bool:
+    return point.kind.startswith("verdict")
+
+
+def _is_wholly_named(sentence: RealSentence) -> bool:
+    return all(
+        point.quote in sentence.names or _is_verdict(point) for point in sentence.example.points
+    )
+
+
+def _with_names(sentence: RealSentence, part: int) -> Sentence:
+    """The sentence with each quote's topic (0) or title (1)."""
+    labels = (
+        TopicLabel(
+            sentence.names[quote][part], POINT_KINDS[kind], next(iter(subjects), range(0)), quote
+        )
+        for kind, quote, subjects in sentence.example.points
+        if quote in sentence.names
+    )
+    return Sentence(tuple(sentence.example.words), tuple(labels))
 
 
 def _named(sentences: list[Sentence]) -> dict[str, Topic]:

@@ -1,5 +1,6 @@
 """Gold files, in our own formats or those of the public data sets, told apart by content."""
 
+import csv
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -14,11 +15,11 @@ from aspectlens.files.reading.faults import parsed
 from aspectlens.files.reading.json_rows import load_document
 from aspectlens.files.reading.results import Table, numbered, open_results
 from aspectlens.files.reading.source import Source, open_source
-from aspectlens.labels.formats import json_sets, label_studio, pyabsa, semeval, tuples
+from aspectlens.labels.formats import json_sets, label_studio, minibar, pyabsa, semeval, tuples
 from aspectlens.records import Review
 
 Family = Literal[
-    "semeval14", "semeval16", "tuples", "dmaste", "memd", "sentihood", "arts", "records"
+    "semeval14", "semeval16", "tuples", "dmaste", "memd", "sentihood", "arts", "minibar", "records"
 ]
 Item = TypeVar("Item")
 
@@ -30,6 +31,7 @@ _OPENINGS = {
     "memd": r'\[\s*\{.*?"quadruples"\s*:',
     "sentihood": r'\[\s*\{.*?"target_entity"\s*:',
     "arts": r'\{\s*"[^"]*"\s*:\s*\{[^{}]*"term"\s*:',
+    "minibar": r"data,[^\r\n]*\bproblem_report,feature_request\b",
     "label-studio": r'\[\s*\{(?=.*?"data"\s*:\s*\{).*?"(annotations|predictions)"\s*:\s*\[',
     "json-min": r'\[\s*\{.*?"annotation_id"\s*:',
     "pyabsa": r'(?!\[?\s*\{\s*")(([^\r\n]+[\r\n]+){2}-?\w+ *[\r\n]+){0,9}[^\r\n]*\$T\$',
@@ -86,6 +88,9 @@ def read_public_set(source: Source, notify: Notify) -> LabelledFile | None:
             return _parsed("sentihood", source, load_document(source), json_sets.parse_sentihood)
         case "arts":
             return _parsed("arts", source, load_document(source).values(), json_sets.parse_arts)
+        case "minibar":
+            with source.text() as file:
+                return _parsed("minibar", source, csv.DictReader(file), minibar.parse_row, "row")
         case "label-studio" | "json-min":
             tasks = load_document(source)
             gold = _parsed("records", source, tasks, label_studio.parse_task, "task")

@@ -1,0 +1,99 @@
+"""The recipe's stages. Each keeps its result in the work folder, and is not run a second time."""
+
+import hashlib
+import json
+import logging
+import pickle
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cached_property
+from typing import TypeVar
+
+import torch
+
+from aspectlens.errors import AspectlensError
+from aspectlens.files.writing.destination import replace_file
+from aspectlens.files.writing.work_folder import differences
+from aspectlens.inference import heads
+from aspectlens.inference.folder import TopicHead
+from aspectlens.training.export import quotes_to_onnx, to_onnx, topics_to_onnx
+from aspectlens.training.restore import from_onnx
+from recipes import one_pass
+from recipes.config import Config
+from recipes.corpus import Corpus, read_corpus
+from recipes.quote_vectors import train_quote_network
+from recipes.sources import input_files
+from recipes.topics import train_topic_network
+
+Result = TypeVar("Result")
+
+_log = logging.getLogger(__name__)
+
+
+def check_inputs(config: Config) -> None:
+    """Refuses a work folder that was begun with other data or settings."""
+    labels = sorted(path for path in config.labels.rglob("*") if path.is_file())
+    identity = {
+        name: value
+        for name, value in asdict(config).items()
+        if name not in ("data", "work", "labels")
+    }
+    for name, paths in (("data", input_files(config.data)), ("model-labelled data", labels)):
+        digests = (hashlib.sha256(path.read_bytes()).digest() for path in paths)
+        identity[name] = hashlib.sha256(b"".join(digests)).hexdigest()
+    saved = config.work / "inputs.json"
+    if not saved.exists():
+        config.work.mkdir(parents=True, exist_ok=True)
+        replace_file(saved, json.dumps(identity, indent=2).encode())
+    elif changed := differences(json.loads(saved.read_bytes()), identity):
+        raise AspectlensError(
+            f"The work in {config.work} was begun with other inputs: {', '.join(changed)}. "
+            "Delete that folder to start afresh, or name another with --work."
+        )
+
+
+class Stages:
+    """A property runs its stage, and those that it needs, unless their results are saved."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.once("corpus", lambda: read_corpus(self.config))
+
+    @cached_property
+    def student(self) -> tuple[bytes, torch.Tensor]:
+        """The one-pass graph, and the offsets of each annotation style."""
+
+        def train() -> tuple[bytes, torch.Tensor]:
+            # A finished teacher comes straight back from its last checkpoint.
+            teacher = one_pass.train_teacher(self.config, self.corpus)
+            student = one_pass.train_student(self.config, self.corpus, teacher).cpu()
+            return to_onnx(student).SerializeToString(), student.styles.detach()
+
+        return self.once("student", train)
+
+    @cached_property
+    def topics(self) -> TopicHead:
+        def train() -> TopicHead:
+            student = from_onnx(self.student[0], heads.ALL_HEADS)
+            network = train_topic_network(self.config, self.corpus, student).cpu()
+            return TopicHead(topics_to_onnx(network).SerializeToString(), network.settings())
+
+        return self.once("topics", train)
+
+    @cached_property
+    def quotes(self) -> bytes:
+        def train() -> bytes:
+            network = train_quote_network(self.config, self.corpus).cpu()
+            return quotes_to_onnx(network).SerializeToString()
+
+        return self.once("quotes", train)
+
+    def once(self, name: str, make: Callable[[], Result]) -> Result:
+        path = self.config.work / f"{name}.pickle"
+        if not path.exists():
+            _log.info("Stage: %s", name)
+            replace_file(path, pickle.dumps(make()))
+        return pickle.loads(path.read_bytes())
