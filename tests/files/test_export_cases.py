@@ -69,3 +69,10 @@ def test_a_rating_of_na_is_blank_and_not_unreadable(read):
     reviews = read(EXPORTS / "survey-na-and-suggestions.csv")
     columns = find_columns(reviews, Columns())
     assert [columns.rating_of(review) for review in reviews[3:6]] == ["7", "", "9"]
+
+
+def test_an_unclear_day_of_scraping_asks_for_the_order(read):
+    reviews = read("review,date,scraped\nGood food,2 months ago,10/06/2024\n")
+    with pytest.warns(UserWarning, match="in 'scraped'.*--date-order"):
+        aspectlens.report.summarize(reviews)
+    assert find_columns(reviews, Columns(date_order="mdy")).date_of(reviews[0]) == "2024-08-06"

@@ -61,6 +61,13 @@ def test_a_response_with_no_review_beside_it_is_the_customers(read):
     assert read(content)[0].text == PROSE
 
 
+@pytest.mark.parametrize("name", ["review", "caption"])
+def test_a_response_beside_a_review_is_the_owners(read, name):
+    text = "Good food" if name == "review" else PROSE
+    content = f"{name},response\n{text},Our chef will be told of this\n{text} again,\n"
+    assert read(content)[0].text == text
+
+
 def answers(review):
     return [(answer.question, review.text[answer.start : answer.end]) for answer in review.answers]
 

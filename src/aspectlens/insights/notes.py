@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from aspectlens.files.relative_dates import age_in
+from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import LONG_REVIEW_CHARACTERS, NONE
 from aspectlens.insights.figures import Figures
 from aspectlens.records import MAX_REVIEW_CHARACTERS
@@ -51,11 +52,7 @@ def doubts(figures: Figures) -> Iterator[str]:
     for kind, column in (("date", timeline), ("rating", figures.ratings)):
         rest = f"They count in every figure that needs no {kind}."
         if kind == "date" and column and age_in(column.missing.example) is not None:
-            yield (
-                f"{figures.corpus.columns.date!r} holds relative dates, such as "
-                f"{column.missing.example!r}, with nothing to count back from. For trends, add a "
-                "column 'scraped_at' with the day of scraping."
-            )
+            yield _about_relative_dates(figures.corpus.columns, column.missing.example)
         elif column and (missing := column.missing).unreadable:
             example = f"such as {missing.example!r}"
             count = missing.unreadable
@@ -68,6 +65,17 @@ def doubts(figures: Figures) -> Iterator[str]:
             f"Opinions whose polarity is missing or 'conflict': {count:,}. They count as neutral. "
             "To give them one, run aspectlens classify."
         )
+
+
+def _about_relative_dates(columns: Columns, example: str) -> str:
+    found = f"{columns.date!r} holds relative dates, such as {example!r}"
+    if columns.scraped:
+        return (
+            f"{found}, but the day to count back from, in {columns.scraped!r}, is missing or "
+            "unclear. If its day and month could be swapped, give --date-order dmy or mdy."
+        )
+    fix = "For trends, add a column 'scraped_at' with the day of scraping."
+    return f"{found}, with nothing to count back from. {fix}"
 
 
 def about_groups(figures: Figures) -> Iterator[str]:

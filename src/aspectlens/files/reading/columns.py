@@ -98,7 +98,7 @@ class Column:
     @property
     def reads_like_replies(self) -> bool:
         named = bool({"response", "answer"} & set(words_in(self.name)))
-        return self._mostly(_OWNERS_WORDS.search, share=0.3 if named else 0.7)
+        return self._mostly(_OWNERS_WORDS.search, share=0.4 if named else 0.7)
 
     def repeats(self, other: "Column") -> bool:
         """Whether its cells mostly contain the other's, as a copy or a joined column does."""
@@ -134,19 +134,24 @@ def choose_text_columns(sample: list[Row], names: list[str], source: Source) -> 
 
 
 def _without_replies(columns: list[Column]) -> list[Column]:
-    """A bare "response" is the customer's in a survey, and the owner's beside a review."""
     kept = [column for column in columns if column.role != Role.REPLY]
-    written = [c for c in kept if c.is_open and c.role not in (Role.OTHER, Role.TITLE)]
-    customers = [column for column in written if not column.reads_like_replies]
-    reviews = [c for c in customers if c.role != Role.UNKNOWN and not _is_named_response(c)]
-    if any(words_in(column.name)[:1] == ["question"] for column in kept):
-        reviews = []
-    return [
-        column
-        for column in kept
-        if not (customers and column.reads_like_replies and column.role != Role.QUESTION)
-        and not (reviews and _is_named_response(column))
-    ]
+    written = [c for c in kept if c.texts and not (c.is_constant or c.is_choice)]
+    written = [c for c in written if c.role not in (Role.OTHER, Role.TITLE)]
+    customers = [c for c in written if not (c.reads_like_replies or _is_named_response(c))]
+    is_survey = any(words_in(column.name)[:1] == ["question"] for column in columns)
+
+    def is_reply(column: Column) -> bool:
+        if not _is_named_response(column):
+            has_rival = column.role != Role.QUESTION and any(c.is_open for c in customers)
+            return has_rival and column.reads_like_replies
+        # A bare "response" is the customer's in a survey, and the owner's beside a review.
+        reviews = (
+            c.role != Role.UNKNOWN or (c.is_open and len(c.texts) > len(column.texts))
+            for c in customers
+        )
+        return not is_survey and (column.reads_like_replies or any(reviews))
+
+    return [column for column in kept if not is_reply(column)]
 
 
 def _is_named_response(column: Column) -> bool:

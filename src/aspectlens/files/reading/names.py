@@ -17,7 +17,7 @@ def _words(listing: str) -> frozenset[str]:
 _TEXT = _words("""
     review text content body comment feedback verbatim message opinion sentence tweet response
     answer complaint remark testimonial narrative snippet
-    reseña comentario opinión opinione texto comentário avi commentaire texte kommentar rezension
+    reseña comentario opinión opinione texto comentário avis commentaire texte kommentar rezension
     recensione commento testo recensie отзыв текст комментарий 评论 评价 内容 レビュー コメント 리뷰
 """)
 _QUALIFYING = _words("""
@@ -26,7 +26,10 @@ _QUALIFYING = _words("""
     published
 """)
 _TITLE = _words("title headline heading subject summary titre titel título titulo titolo")
-_LOOSE_TEXT = _words("caption note post quote translated translation clean cleaned column")
+_LOOSE_TEXT = _words("""
+    caption note post quote translated translation clean cleaned column data word input document doc
+    line item entry
+""")
 _OTHER = _words("""
     id name username nickname author date time url link address location city country email phone
     rating star score variation category product style tag type device job position question query

@@ -1,7 +1,4 @@
-"""The reviews inside nested data, at any depth, as flat rows.
-
-A path is the keys that lead to a set of items; the lists on the way take no step.
-"""
+"""Which of the sets of items in nested data holds the reviews."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,18 +9,22 @@ from typing import Any
 from aspectlens.errors import listed
 from aspectlens.files.reading.columns import Column, column_names
 from aspectlens.files.reading.names import Role, meant_by, role_of, words_in
-from aspectlens.files.reading.rows import PLAIN_TEXT_COLUMN, ReadOptions, Row, Rows
+from aspectlens.files.reading.paths import (
+    Cells,
+    Path,
+    as_cells,
+    dotted,
+    fields_of,
+    flattened,
+    items_at,
+    members_of,
+)
+from aspectlens.files.reading.rows import ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
-
-Cells = dict[str, Any]
-# None stands for every key of an object whose keys are data, such as ids.
-Path = tuple[str | None, ...]
 
 _SAMPLE_ITEMS = 300
 _DEEPEST = 12
-_MOST_PARENT_FIELDS = 40
 _CONTENTS = ("reviews", "data", "results", "items", "entry")
-_KEY_COLUMN = "key"
 _WRITTEN = (Role.REVIEW, Role.SIDE, Role.QUESTION)
 
 
@@ -36,7 +37,7 @@ class _Collection:
 
     @cached_property
     def columns(self) -> list[Column]:
-        sample = [Row("", dict(_own_fields(_as_cells(item), ""))) for item in self.items]
+        sample = [Row("", dict(_own_fields(as_cells(item), ""))) for item in self.items]
         return [Column(name, sample) for name in column_names(sample)]
 
     @cached_property
@@ -59,7 +60,7 @@ class _Collection:
     def has_columns(self, wanted: Iterable[str]) -> tuple[int, int]:
         """How many of them it has by their whole path, and how many by any name."""
         names = [column.name for column in self.columns]
-        paths = [_joined((*self.path, name)) for name in names] if self.path else []
+        paths = [dotted((*self.path, name)) for name in names] if self.path else []
         return sum(name in paths for name in wanted), sum(bool(meant_by(n, names)) for n in wanted)
 
     @property
@@ -76,22 +77,20 @@ def review_rows(rows: Rows, source: Source, options: ReadOptions) -> tuple[Rows,
     if not any(isinstance(cell, dict | list) for item in top.items for cell in item.values()):
         return rows, rows
     best = _likeliest(top, options)
-    if (
-        best is top
-        and len(top.items) == 1
-        and _is_an_empty_page(top)
-        and not options.wanted_columns
-    ):
+    if best is top and not options.wanted_columns and _is_an_empty_page(top):
         raise source.error("it holds no list of reviews. If it is one review, give --text-column.")
     path = best.path
 
     def with_parents() -> Iterator[Row]:
-        for place, item, parents in _items(rows, path):
-            cells = _flat(item)
+        for place, item, parents in items_at(rows, path):
+            cells = flattened(item)
             cells |= {"parent." * (name in cells) + name: cell for name, cell in parents.items()}
             yield Row(place, cells)
 
-    return with_parents, lambda: (Row(place, _flat(item)) for place, item, _ in _items(rows, path))
+    def without_parents() -> Iterator[Row]:
+        return (Row(place, flattened(item)) for place, item, _ in items_at(rows, path))
+
+    return with_parents, without_parents
 
 
 def unwrapped(rows: Rows, options: ReadOptions) -> Rows:
@@ -101,7 +100,7 @@ def unwrapped(rows: Rows, options: ReadOptions) -> Rows:
     if len(first) != 1 or any(map(_names_writing, texts)):
         return rows
     path = _likeliest(_top(rows), options).path
-    return lambda: (Row(place, _as_cells(item)) for place, item, _ in _items(rows, path))
+    return lambda: (Row(place, as_cells(item)) for place, item, _ in items_at(rows, path))
 
 
 def _top(rows: Rows) -> _Collection:
@@ -110,7 +109,9 @@ def _top(rows: Rows) -> _Collection:
 
 def _is_an_empty_page(top: _Collection) -> bool:
     """An envelope with no reviews in it still has words, such as its message or its copyright."""
-    empty = (name for name, cell in _flat(top.items[0]).items() if cell == [])
+    if len(top.items) > 1:
+        return False
+    empty = (name for name, cell in flattened(top.items[0]).items() if cell == [])
     return not top.written or any(name.rpartition(".")[2].lower() in _CONTENTS for name in empty)
 
 
@@ -124,9 +125,9 @@ def _likeliest(top: _Collection, options: ReadOptions) -> _Collection:
     named = {c: c.has_columns(options.wanted_columns) for c in found}
     best = max(found, key=lambda c: (named[c], c in rivals, c.merit))
     if others := [c for c in rivals if c in reviewed and c is not best and not c.holds(best)]:
-        paths = [_joined((*c.path, c.written[0].name)) for c in others]
+        paths = [dotted((*c.path, c.written[0].name)) for c in others]
         options.notify(
-            f"Reviews: those in {_joined(best.path)!r}. To read {listed(paths)} instead, "
+            f"Reviews: those in {dotted(best.path)!r}. To read {listed(paths)} instead, "
             "give it as --text-column."
         )
     return best
@@ -138,7 +139,7 @@ def _collections(outer: _Collection) -> Iterator[_Collection]:
     for item in outer.items:
         for steps, node in _branches(item, ()):
             items = inner.setdefault(steps, [])
-            items += islice(_members(node), _SAMPLE_ITEMS - len(items))
+            items += islice(members_of(node), _SAMPLE_ITEMS - len(items))
     for steps, items in inner.items():
         if any(isinstance(item, dict | str) for item in items) and len(outer.path) < _DEEPEST:
             yield from _collections(_Collection((*outer.path, *steps), items))
@@ -153,14 +154,6 @@ def _branches(node: Any, steps: Path) -> Iterator[tuple[Path, list[Any]]]:
     elif isinstance(node, dict):
         for key, value in node.items():
             yield from _branches(value, (*steps, key))
-
-
-def _members(node: Any) -> Iterator[Any]:
-    if isinstance(node, list):
-        for member in node:
-            yield from _members(member)
-    else:
-        yield node
 
 
 def _keyed(node: Cells) -> Cells:
@@ -185,69 +178,9 @@ def _names_writing(name: str) -> bool:
 
 
 def _shape(node: Any) -> set[str]:
-    first = next(_members(node), None)
-    fields = _fields(first, "") if isinstance(first, dict) else iter(())
+    first = next(members_of(node), None)
+    fields = fields_of(first, "") if isinstance(first, dict) else iter(())
     return {name for name, _ in islice(fields, _SAMPLE_ITEMS)}
-
-
-def _items(rows: Rows, path: Path) -> Iterator[tuple[str, Any, Cells]]:
-    """Each item at a path, with its place and its parents' fields."""
-    for row in rows():
-        for number, (item, parents) in enumerate(_descend(row.cells, path, 0, {}), 1):
-            if not path:
-                yield row.place, item, parents
-            elif _is_an_entry(item):
-                yield f"{row.place}, review {number}", item, parents
-
-
-def _is_an_entry(item: Any) -> bool:
-    """Google Play lists the developer's reply beside the user's review."""
-    if not isinstance(item, dict):
-        return True
-    return any(role_of(key) != Role.REPLY for key in item)
-
-
-def _descend(node: Any, path: Path, depth: int, parents: Cells) -> Iterator[tuple[Any, Cells]]:
-    for member in _members(node):
-        if depth == len(path):
-            yield member, parents
-        elif isinstance(member, dict):
-            step = path[depth]
-            keys = [key for key in member if isinstance(member[key], dict | list)]
-            keys = keys if step is None else [step] * (member.get(step) is not None)
-            beside = _parent_fields(member, set(keys), path[:depth]) | parents
-            beside = dict(islice(beside.items(), _MOST_PARENT_FIELDS))
-            for key in keys:
-                own_key = {} if step else {_joined((*path[:depth], _KEY_COLUMN)): key}
-                yield from _descend(member[key], path, depth + 1, own_key | beside)
-
-
-def _parent_fields(parent: Cells, leading_on: set[str], path: Path) -> Cells:
-    """Its plain fields first, as a page's data can hold thousands of others."""
-    others = [(key, value) for key, value in parent.items() if key not in leading_on]
-    others.sort(key=lambda field: isinstance(field[1], dict))
-    fields = (field for key, value in others for field in _fields(value, _joined((*path, key))))
-    plain = ((name, cell) for name, cell in fields if not isinstance(cell, list))
-    return dict(islice(plain, _MOST_PARENT_FIELDS))
-
-
-def _flat(item: Any) -> Cells:
-    cells = _as_cells(item)
-    if not any(isinstance(cell, dict) for cell in cells.values()):
-        return dict(cells)
-    return dict(_fields(cells, ""))
-
-
-def _as_cells(item: Any) -> Cells:
-    return item if isinstance(item, dict) else {PLAIN_TEXT_COLUMN: item}
-
-
-def _fields(node: Any, name: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(node, dict):
-        for key, value in node.items():
-            yield from _fields(value, f"{name}.{key}" if name else key)
-    else:
-        yield name, node
 
 
 def _own_fields(node: Any, name: str) -> Iterator[tuple[str, Any]]:
@@ -257,7 +190,3 @@ def _own_fields(node: Any, name: str) -> Iterator[tuple[str, Any]]:
     elif not _keyed(node):
         for key, value in node.items():
             yield from _own_fields(value, f"{name}.{key}" if name else key)
-
-
-def _joined(path: Path) -> str:
-    return ".".join(filter(None, path))
