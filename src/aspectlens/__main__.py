@@ -1,3 +1,25 @@
-from aspectlens.cli.app import main
+"""Starts the command. Nothing heavy is imported before Ctrl-C is taken care of."""
 
-main()
+import os
+import signal
+import sys
+
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    # An import that is interrupted may fail in any way, and there is nothing to save yet.
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    from aspectlens.cli import app
+
+    try:
+        signal.signal(signal.SIGINT, usual)
+        app.main()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()

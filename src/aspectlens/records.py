@@ -66,6 +66,10 @@ class Review:
     model: str | None = None
     source: str | None = None
     language: str | None = None
+    # What saved results must remember of their run. The first review has the topics that were
+    # asked for. Ids from an id column have a scope, which files of one shape share.
+    asked_topics: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    id_scope: str | None = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The record as it stands in a JSON Lines file."""
@@ -79,6 +83,8 @@ class Review:
             "status": self.status,
             "meta": self.meta,
             "opinions": [_opinion_dict(opinion) for opinion in self.opinions],
+            **({"asked_topics": list(self.asked_topics)} if self.asked_topics else {}),
+            **({"id_scope": self.id_scope} if self.id_scope else {}),
         }
 
 

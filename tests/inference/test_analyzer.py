@@ -139,7 +139,8 @@ def test_frames_are_of_the_library_that_was_given(analyzer):
     texts = ["Great screen, awful speakers.", None]
     of_pandas = analyzer.frame(pandas.Series(texts, index=[7, 3], dtype="string"))
     of_polars = analyzer.frame(polars.Series(texts))
-    assert list(of_pandas.columns) == of_polars.columns == list(table.COLUMNS)
+    assert list(of_pandas.columns) == of_polars.columns
+    assert of_polars.columns == [name for name in table.COLUMNS if name not in table.RUN_COLUMNS]
     assert list(of_pandas.index) == [7, 7, 3]
     assert list(of_pandas["status"]) == of_polars["status"].to_list() == ["ok", "ok", "empty"]
     assert of_polars["target_start"].to_list() == [6, 20, None]

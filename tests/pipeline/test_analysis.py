@@ -7,7 +7,7 @@ from aspectlens.pipeline.callbacks import Callbacks
 @pytest.fixture
 def reviews(tmp_path):
     (tmp_path / "in.txt").write_text("Great screen.\nAwful speakers.\nThe case is lovely.")
-    return str(tmp_path / "in.txt")
+    return [str(tmp_path / "in.txt")]
 
 
 def test_a_run_prints_nothing_and_tells_its_callbacks(reviews, tmp_path, capfd):
@@ -25,7 +25,7 @@ def test_a_callback_can_stop_a_run_which_then_resumes(reviews, tmp_path):
         if progress.done == 2:
             raise LookupError
 
-    analysis, notices = Analysis(reviews, tmp_path / "out.csv", resume=True), []
+    analysis, notices = Analysis(reviews, tmp_path / "out.csv"), []
     with pytest.raises(LookupError):
         analysis.run(Callbacks(progress=cancel))
     analysis.run(Callbacks(notices.append))

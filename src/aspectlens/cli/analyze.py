@@ -1,5 +1,6 @@
 """`aspectlens analyze`"""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +24,9 @@ from aspectlens.pipeline.summary import Summary
 from aspectlens.records import Review, answering
 
 _OUTPUT_HELP = f"{options.OUTPUT_HELP} [default: NAME.opinions.csv]"
+_INPUTS_HELP = f"Files, folders or ZIP archives. {options.INPUT_HELP}"
+_UPDATE_HELP = "Add to OUT the reviews that it lacks, and keep the rest as it is."
+_RESUME_HELP = "Refuse to start afresh if the stopped run was another. The same one goes on anyway."
 _THRESHOLD_HELP = (
     "From 0 to 1; lower finds more topics, and more wrong ones. [default: the model's]"
 )
@@ -31,8 +35,8 @@ _REPORT_HELP = "Also write a report: an .html page or an .xlsx workbook."
 
 
 def analyze(
-    input_name: Annotated[
-        str | None, typer.Argument(metavar="INPUT", help=options.INPUT_HELP)
+    inputs: Annotated[
+        list[str] | None, typer.Argument(metavar="INPUT...", help=_INPUTS_HELP)
     ] = None,
     output: Annotated[
         str | None, typer.Option("-o", "--output", metavar="OUT", help=_OUTPUT_HELP)
@@ -44,10 +48,16 @@ def analyze(
     ] = None,
     sheet: options.SheetOption = None,
     encoding: options.EncodingOption = None,
+    delimiter: options.DelimiterOption = None,
+    header_row: options.HeaderRowOption = None,
     limit: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Read only the first N reviews.")
+        int | None,
+        typer.Option(metavar="N", min=1, help="Read only the first N reviews of each file."),
     ] = None,
     question: Annotated[str | None, typer.Option(metavar="TEXT", help=_QUESTION_HELP)] = None,
+    question_column: Annotated[
+        str | None, typer.Option(metavar="C", help="The column with each row's question.")
+    ] = None,
     topics: options.TopicsOption = None,
     topic: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A topic to look for. Repeat it.")
@@ -58,38 +68,52 @@ def analyze(
     mentions: options.MentionsOption = False,
     model_folder: options.ModelOption = None,
     workers: options.WorkersOption = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Continue a stopped run.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help=_RESUME_HELP)] = False,
+    update: Annotated[bool, typer.Option("--update", help=_UPDATE_HELP)] = False,
     report: Annotated[Path | None, typer.Option(metavar="FILE", help=_REPORT_HELP)] = None,
     date_column: options.DateColumnOption = None,
     date_order: options.DateOrderOption = None,
     rating_column: options.RatingColumnOption = None,
     by: options.ByOption = None,
 ) -> None:
-    """Find every opinion in a file of reviews."""
-    if (input_name is None) == (text is None):
+    """Find every opinion in files of reviews."""
+    if bool(inputs) == (text is not None):
         raise AspectlensError('Give either a file of reviews or --text "One review".')
     request = Request(as_topics(topics, topic or ()), topic_threshold, mentions)
     columns = Columns(date_column, rating_column, by, date_order)
-    if report is None and columns != Columns():
+    # An update knows a review by its time too.
+    for_report = Columns(rating=rating_column, group=by) if update else columns
+    if report is None and for_report != Columns():
         raise AspectlensError("Dates, ratings and --by are for a report. Add --report report.html.")
-    if input_name is None:
-        if report:
-            raise AspectlensError("A report needs a file of reviews. Give one instead of --text.")
-        _analyze_text(
-            answering(Review(text or "", id="1"), question), output, request, model_folder
-        )
+    if not inputs:
+        if report or update or question_column:
+            option = "A report" if report else "--update" if update else "--question-column"
+            raise AspectlensError(f"{option} needs a file of reviews. Give one instead of --text.")
+        review = answering(Review(text or "", id="1"), question)
+        _analyze_text(review, output, request, model_folder)
         return
+    selection = Selection(
+        tuple(text_column or ()),
+        id_column,
+        sheet,
+        limit,
+        delimiter=delimiter,
+        header_row=header_row,
+        question=question,
+        question_column=question_column,
+    )
     analysis = Analysis(
-        input_name,
-        output_named(_default_output(input_name) if output is None else output),
-        Selection(tuple(text_column or ()), id_column, sheet, limit),
+        inputs,
+        output_named(_default_output(inputs) if output is None else output),
+        selection,
         encoding,
         request,
         model_folder,
-        workers or options.usable_cores(),
-        resume,
-        report,
-        columns,
+        workers=workers or options.usable_cores(),
+        resume=resume,
+        update=update,
+        report=report,
+        columns=columns,
     )
     with shown_run(analysis.output) as callbacks:
         analysis.run(callbacks)
@@ -103,7 +127,7 @@ def _analyze_text(
     model = load_model(folder)
     model.require_analysis(request)
     work = partial(model.analyze, request=request)
-    reviews = [review]
+    reviews = [replace(review, asked_topics=tuple(topic.name for topic in request.topics))]
     if output is None:
         print_review(work(reviews)[0])
         return
@@ -111,7 +135,10 @@ def _analyze_text(
         Job(reviews, work, 1, callbacks, summary=Summary(bool(request.topics))).run(destination)
 
 
-def _default_output(input_name: str) -> str:
-    path = Path("stdin" if input_name == STANDARD_STREAM else input_name)
+def _default_output(inputs: list[str]) -> str:
+    name = "combined" if len(inputs) > 1 or "*" in inputs[0] else inputs[0]
+    path = Path("stdin" if name == STANDARD_STREAM else name)
+    if name == inputs[0] and path.is_dir():
+        return f"{path.resolve().name or 'combined'}.opinions.csv"
     unpacked = Path(path.stem) if path.suffix.lower() == ".gz" else path
     return f"{unpacked.stem}.opinions.csv"

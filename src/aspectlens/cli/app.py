@@ -55,7 +55,7 @@ def _options(
 
 def main() -> None:
     try:
-        app(prog_name="aspectlens")
+        app(prog_name="aspectlens", windows_expand_args=False)
     except AspectlensError as error:
         _fail(str(error), getattr(error, "__notes__", []))
     except OSError as error:

@@ -44,6 +44,13 @@ SheetOption = Annotated[str | None, typer.Option(metavar="S", help="A sheet's na
 EncodingOption = Annotated[
     str | None, typer.Option(metavar="E", help="Such as cp1252. [default: found for you]")
 ]
+DelimiterOption = Annotated[
+    str | None, typer.Option(metavar="D", help="Such as ';' or tab. [default: found for you]")
+]
+HeaderRowOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The header's row, or 0 for none. [default: found for you]"),
+]
 
 # What a report is made by.
 DateColumnOption = Annotated[
@@ -60,7 +67,7 @@ RatingColumnOption = Annotated[
 ]
 ByOption = Annotated[
     str | None,
-    typer.Option(metavar="C", help="A column to compare in the report, such as the product."),
+    typer.Option(metavar="C", help="A column to compare in the report, such as source_file."),
 ]
 
 OUTPUT_HELP = "A .csv, .xlsx, .parquet or .jsonl file, or - for JSON Lines on standard output."

@@ -10,11 +10,12 @@ from aspectlens.cli.summary import shown_run
 from aspectlens.insights.columns import Columns
 from aspectlens.pipeline.reporting import report_on
 
+_RESULTS_HELP = "Files that analyze wrote, or folders or ZIP archives of them."
 _OUTPUT_HELP = "An .html page, or an .xlsx workbook of the same figures."
 
 
 def report(
-    results: Annotated[str, typer.Argument(metavar="RESULTS", help="A file that analyze wrote.")],
+    results: Annotated[list[str], typer.Argument(metavar="RESULTS...", help=_RESULTS_HELP)],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help=_OUTPUT_HELP)],
     date_column: options.DateColumnOption = None,
     date_order: options.DateOrderOption = None,

@@ -28,11 +28,12 @@ def _pandas_frame(column: Any, reviews: Iterable[Review]) -> Any:
     index = getattr(column, "index", column).take([position for position, _ in numbered])
     frame = pandas.DataFrame([row for _, row in numbered], index, list(table.COLUMNS))
     types = {str: "string", float: "float64", int: "Int64"}
-    return frame.astype({name: types[kind] for name, kind in table.COLUMNS.items()})
+    typed = frame.astype({name: types[kind] for name, kind in table.COLUMNS.items()})
+    return typed.drop(columns=list(table.RUN_COLUMNS))
 
 
 def _polars_frame(reviews: Iterable[Review]) -> Any:
     import polars
 
     rows = [row for review in reviews for row in table.rows(review)]
-    return polars.DataFrame(rows, schema=table.COLUMNS, orient="row")
+    return polars.DataFrame(rows, schema=table.COLUMNS, orient="row").drop(table.RUN_COLUMNS)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, get_args
 
 from aspectlens.files.fields import OPINION_FIELDS, Field
@@ -37,7 +38,8 @@ def parse_record(record: dict[str, Any]) -> Review:
         None if record.get("id") is None else as_text(record["id"]),
         parse_status(record.get("status")),
         _field(record, "meta", dict) or {},
-        **{name: _field(record, name, str) for name in ("model", "source", "language")},
+        asked_topics=parse_names(record.get("asked_topics")),
+        **{name: _field(record, name, str) for name in ("model", "source", "language", "id_scope")},
     )
 
 
@@ -53,6 +55,14 @@ def parse_kind(label: object) -> Kind | None:
     if name and name.removesuffix("s") not in _KIND_NAMES:
         raise ValueError(f"{label!r} is not a kind: use one of {', '.join(_KIND_NAMES)}")
     return _KIND_NAMES.get(name.removesuffix("s"))
+
+
+def parse_names(names: object) -> tuple[str, ...]:
+    """The names in a list, or in a cell that holds one as JSON. Anything else holds none."""
+    if isinstance(names, str) and names:
+        with suppress(ValueError, RecursionError):
+            names = json.loads(names)
+    return tuple(n for n in names if n and isinstance(n, str)) if isinstance(names, list) else ()
 
 
 def parse_status(label: object) -> Status:

@@ -10,7 +10,15 @@ from aspectlens.files.values import as_text
 from aspectlens.records import Opinion, Review, Span
 
 # The columns that say where a review came from, and the field that each one holds.
-ORIGIN_COLUMNS = {"source_file": "source", "detected_language": "language", "model": "model"}
+ORIGIN_COLUMNS = {
+    "source_file": "source",
+    "detected_language": "language",
+    "asked_topics": "asked_topics",
+    "id_scope": "id_scope",
+    "model": "model",
+}
+# What only a later update or report needs. A sheet hides these, and a frame has none.
+RUN_COLUMNS = ("asked_topics", "id_scope")
 OFFSET_COLUMNS = tuple(f"{f.column}_{edge}" for f in SPAN_FIELDS for edge in ("start", "end"))
 COLUMNS: dict[str, type] = {
     **dict.fromkeys(["review_id", "review_text", "status"], str),
@@ -64,7 +72,7 @@ def meta_name(title: str, our_columns: Collection[str]) -> str:
 
 def rows(review: Review, meta_names: Iterable[str] = ()) -> Iterator[list[Any]]:
     before = [as_cell(review.id), as_cell(review.text), review.status]
-    origin = [getattr(review, name) for name in ORIGIN_COLUMNS.values()]
+    origin = [getattr(review, name) or None for name in ORIGIN_COLUMNS.values()]
     after = list(map(as_cell, (mark_of(review), *origin, *map(review.meta.get, meta_names))))
     for opinion in review.opinions or [Opinion()]:
         values = (getattr(opinion, field.name) for field in OPINION_FIELDS)
@@ -79,7 +87,7 @@ def rows(review: Review, meta_names: Iterable[str] = ()) -> Iterator[list[Any]]:
 
 def as_cell(value: Any) -> Any:
     """A value that any table can hold. Half a character gets a stand-in, so offsets hold."""
-    if isinstance(value, str | list | dict):
+    if isinstance(value, str | list | tuple | dict):
         return _LONE_SURROGATE.sub("\ufffd", as_text(value))
     return value
 

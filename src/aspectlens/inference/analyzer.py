@@ -68,7 +68,7 @@ class Analyzer:
         self._model.require_analysis(request)
         question = _checked(question)
         reviews = (
-            answering(Review(_as_text(text), id=str(row)), question)
+            answering(Review(_as_text(text, row), id=str(row)), question)
             for row, text in enumerate(texts, 1)
         )
         return in_chunks(partial(self._model.analyze, request=request), reviews, self._workers)
@@ -120,14 +120,15 @@ def load(model: str | os.PathLike[str] | None = None, *, workers: int = 1) -> An
     return Analyzer(model, workers=workers)
 
 
-def _as_text(value: object) -> str:
+def _as_text(value: object, row: int | None = None) -> str:
     if isinstance(value, str):
         return str(value)  # NumPy has a string type of its own
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, Number):
         return str(value) if value == value else ""
-    raise AspectlensError(f"A review must be a str or None, not {type(value).__name__}.")
+    where = f" See row {row}, counting from 1." if row else ""
+    raise AspectlensError(f"A review must be a str or None, not {type(value).__name__}.{where}")
 
 
 def _checked(question: object) -> str | None:

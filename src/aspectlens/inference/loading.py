@@ -84,5 +84,11 @@ def find_model(names: Collection[str], results: Path | None = None) -> AnyModel 
 def _started(path: Path, start: Callable[[], AnyModel]) -> AnyModel:
     try:
         return start()
+    except ImportError as error:
+        raise AspectlensError(
+            f"ONNX Runtime cannot be imported ({error}). The model is not at fault. Run: "
+            "pip install --force-reinstall onnxruntime. On Windows it also needs "
+            "Microsoft's Visual C++ runtime."
+        ) from error
     except Exception as error:  # the runtime and the tokenizer share no narrower type
         raise damaged(path, f"its files cannot be loaded ({error})") from error

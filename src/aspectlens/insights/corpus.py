@@ -2,23 +2,22 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.topics.definitions import MAX_TOPICS, name_key
-from aspectlens.insights.columns import SAMPLE_REVIEWS, Columns, cell_text, find_columns
+from aspectlens.insights.columns import Columns
+from aspectlens.insights.copies import LONG_REVIEW_CHARACTERS, identities, plain_text
+from aspectlens.insights.input_files import File, Files, dates_in_one_order, ratings_on_one_scale
 from aspectlens.records import POLARITIES, Opinion, Review
 
 Integers = NDArray[np.int64]
 POSITIVE, NEUTRAL, NEGATIVE = range(3)
 NONE = -1
-# Two people may well write the same short review, but not the same long one.
-LONG_REVIEW_CHARACTERS = 60
 
 _OPINION = np.dtype(
     [
@@ -38,12 +37,19 @@ class Corpus:
     """The reviews that count. `left_out` counts the others by their status, or as `copy`.
 
     `opinions` has a row for each opinion, in the order of the reviews. A missing span is empty.
+    `files` has each input's own columns, and `columns` the first that was found of each sort.
+    `copies` has the id of each copy, with that of the review that counts for it.
     """
 
     columns: Columns
     texts: list[str] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
-    cells: dict[str, list[str]] = field(default_factory=dict)
+    dates: list[str] = field(default_factory=list)
+    ratings: list[str] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    files: dict[str | None, Columns] = field(default_factory=dict)
+    rating_notes: list[str] = field(default_factory=list)
+    copies: list[tuple[str, str]] = field(default_factory=list)
     topics: list[str] = field(default_factory=list)
     opinions: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _OPINION))
     left_out: Counter[str] = field(default_factory=Counter)
@@ -59,23 +65,44 @@ class Corpus:
 
 
 class Collector:
-    """Builds a corpus review by review. `asked` names the topics looked for, found or not."""
+    """Gathers reviews into a corpus, one at a time. `chosen` has the columns that were named."""
 
-    def __init__(self, columns: Columns, asked: Sequence[str] = ()) -> None:
-        used = (columns.date, columns.rating, columns.group)
-        self._corpus = Corpus(columns, cells={name: [] for name in used if name is not None})
-        self._corpus.topics += asked
-        self._topics = {name_key(name): number for number, name in enumerate(asked)}
+    def __init__(self, chosen: Columns) -> None:
+        self._corpus, self._files = Corpus(chosen), Files(chosen)
+        self._topics: dict[str, int] = {}
         self._numbers = array("i")
-        self._groups_of_long_reviews: dict[int, int] = {}
+        self._file_of_review: list[File] = []
+        self._firsts: dict[Hashable, int] = {}
         self._models: dict[str | None, None] = {}
         self._rows = 0
 
     def add(self, review: Review) -> None:
+        for ready in self._files.add(review):
+            self._take(*ready)
+
+    def finish(self) -> Corpus:
+        for ready in self._files.rest():
+            self._take(*ready)
+        self._files.require_named_columns()
+        corpus, files = self._corpus, self._file_of_review
+        corpus.opinions = np.frombuffer(self._numbers, _OPINION)
+        corpus.models = list(filter(None, self._models))
+        corpus.files = {f.name: f.columns for f in self._files.by_label.values() if f.columns}
+        corpus.columns = _first_found(list(corpus.files.values()))
+        if len(corpus.files) > 1:
+            corpus.dates = dates_in_one_order(corpus.dates, files, corpus.columns.date_order)
+            corpus.ratings, corpus.rating_notes = ratings_on_one_scale(corpus.ratings, files)
+        return corpus
+
+    def _take(self, review: Review, file: File, columns: Columns) -> None:
         corpus = self._corpus
         self._models[review.model] = None
         self._rows += 1
-        if reason := self._reason_to_leave_out(review):
+        for asked in review.asked_topics:  # so that those never found are known too
+            self._number_of(asked)
+        name, date = review.id or str(self._rows), columns.date_of(review)
+        group = file.group_of(review, columns)
+        if reason := self._reason_to_leave_out(review, name, date, group):
             corpus.left_out[reason] += 1
             return
         for opinion in review.opinions:
@@ -85,18 +112,11 @@ class Collector:
         if len(corpus.topics) > MAX_TOPICS:
             raise AspectlensError(f"The results have over {MAX_TOPICS} topics. Merge or drop some.")
         corpus.texts.append(review.text)
-        corpus.ids.append(review.id or str(self._rows))
-        columns = corpus.columns
-        read = {columns.date: columns.date_of(review), columns.rating: columns.rating_of(review)}
-        for name, cells in corpus.cells.items():
-            cells.append(read[name] if name in read else cell_text(review.meta.get(name)))
-
-    def finish(self) -> Corpus:
-        return replace(
-            self._corpus,
-            opinions=np.frombuffer(self._numbers, _OPINION),
-            models=list(filter(None, self._models)),
-        )
+        corpus.ids.append(name)
+        corpus.dates.append(date)
+        corpus.ratings.append(columns.rating_of(review))
+        corpus.groups.append(group)
+        self._file_of_review.append(file)
 
     def _number_of(self, topic: str) -> int:
         """The topic's number, which a name retyped in another case or spacing shares."""
@@ -105,27 +125,33 @@ class Collector:
             self._corpus.topics.append(topic)
         return number
 
-    def _reason_to_leave_out(self, review: Review) -> str | None:
+    def _reason_to_leave_out(self, review: Review, name: str, date: str, group: str) -> str | None:
         if review.status != "ok":
             return review.status
-        plain = " ".join(review.text.casefold().split())
-        column = self._corpus.columns.group
-        group = hash(column and cell_text(review.meta.get(column)).casefold())
-        if (first_group := self._groups_of_long_reviews.get(hash(plain))) is not None:
-            self._corpus.copies_in_other_groups += group != first_group
-            return "copy"
-        if len(plain) >= LONG_REVIEW_CHARACTERS:
-            self._groups_of_long_reviews[hash(plain)] = group
-        return None if plain else "empty"
+        if not (text := plain_text(review)):
+            return "empty"
+        corpus, keys = self._corpus, identities(review, text, date)
+        keys += [hash(text)] * (len(text) >= LONG_REVIEW_CHARACTERS)
+        first = next((self._firsts[key] for key in keys if key in self._firsts), None)
+        for key in keys:
+            self._firsts.setdefault(key, len(corpus.texts) if first is None else first)
+        if first is None:
+            return None
+        corpus.copies.append((name, corpus.ids[first]))
+        corpus.copies_in_other_groups += group.casefold() != corpus.groups[first].casefold()
+        return "copy"
 
 
 def gather(reviews: Iterable[Review], chosen: Columns) -> Corpus:
-    stream = iter(reviews)
-    sample = list(islice(stream, SAMPLE_REVIEWS))
-    collector = Collector(find_columns(sample, chosen))
-    for review in chain(sample, stream):
+    collector = Collector(chosen)
+    for review in reviews:
         collector.add(review)
     return collector.finish()
+
+
+def _first_found(of_files: list[Columns]) -> Columns:
+    named = (pair for columns in reversed(of_files) for pair in vars(columns).items())
+    return Columns(**{role: name for role, name in named if name is not None})
 
 
 def _as_numbers(opinion: Opinion, text: str) -> tuple[int, ...]:

@@ -79,15 +79,15 @@ def compute_figures(corpus: Corpus, get_model: Callable[[], Model]) -> Figures:
     model = get_model() if not corpus.topics and len(corpus.opinions) else None
     if model:
         corpus, themes = with_themes(corpus, model)
-    tally, columns, cells = Tally(corpus), corpus.columns, corpus.cells
+    tally, columns = Tally(corpus), corpus.columns
     overall = Breakdown([""], np.zeros(len(corpus.texts), np.int64), tally)
     timeline = ratings = groups = None
     if columns.date is not None:
-        timeline = _timeline(cells[columns.date], columns.date_order, tally)
+        timeline = _timeline(corpus.dates, columns.date_order, tally)
     if columns.rating is not None:
-        ratings = _ratings(cells[columns.rating], tally)
+        ratings = _ratings(corpus.ratings, tally)
     if columns.group is not None:
-        groups = by_group(cells[columns.group], tally)
+        groups = by_group(corpus.groups, tally)
     return Figures(
         corpus=corpus,
         themes=themes,

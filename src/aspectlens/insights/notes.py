@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 
+from aspectlens.errors import listed
 from aspectlens.files.relative_dates import age_in
 from aspectlens.insights.columns import Columns
-from aspectlens.insights.corpus import LONG_REVIEW_CHARACTERS, NONE
+from aspectlens.insights.copies import LONG_REVIEW_CHARACTERS
+from aspectlens.insights.corpus import NONE, Corpus
 from aspectlens.insights.figures import Figures
 from aspectlens.records import MAX_REVIEW_CHARACTERS
 
 _REASONS = {
     "copy": (
-        "copies of another review; one of "
-        f"{LONG_REVIEW_CHARACTERS} characters or more counts once, where it first stands"
+        "copies of another review, which counts once, where it first stands. A copy has the same "
+        "id, or the same text and the same time to the minute, or the same text of "
+        f"{LONG_REVIEW_CHARACTERS} characters or more"
     ),
     "empty": "empty",
     "other_language": "in another language than the model's",
     "too_long": f"over {MAX_REVIEW_CHARACTERS:,} characters long",
 }
+_COPIES_LISTED = 1_000
 _ORDERS = {"dmy": ", read day first", "mdy": ", read month first", "ymd": ", read year first"}
 
 
@@ -29,17 +33,24 @@ def about_input(figures: Figures) -> Iterator[str]:
             yield f"Left out {corpus.left_out[reason]:,}: {wording}."
     if timeline := figures.timeline:
         order = _ORDERS[timeline.order] if timeline.order and timeline.ambiguous_cell else ""
-        yield f"Date column: {corpus.columns.date!r}{order}."
+        yield f"Date column: {_names(corpus, 'date')}{order}."
     else:
         yield "No date column was found, so there are no trends. Name one with --date-column."
     if figures.ratings:
-        yield f"Rating column: {corpus.columns.rating!r}."
+        yield f"Rating column: {_names(corpus, 'rating')}."
+        yield from corpus.rating_notes
     else:
         yield "No rating column was found. Name one with --rating-column."
     yield from doubts(figures)
     if not len(corpus.opinions):
         advice = "" if corpus.models else " If they are not analysed yet, run aspectlens analyze."
         yield f"No opinions were found in these reviews.{advice}"
+
+
+def _names(corpus: Corpus, role: str) -> str:
+    """The files' date or rating columns, each name once."""
+    names = (getattr(columns, role) for columns in corpus.files.values())
+    return listed(dict.fromkeys(name for name in names if name is not None))
 
 
 def doubts(figures: Figures) -> Iterator[str]:
@@ -100,4 +111,10 @@ def about_opinions(figures: Figures) -> Iterator[str]:
             f"Opinions that are general, or fit no {'topic' if figures.themes is None else 'theme'}"
             f", and so are in no figure: {unplaced:,} of {len(corpus.opinions):,}."
         )
+    if copies := corpus.copies:
+        pairs = ", ".join(
+            f"{copy[:60]} (of {first[:60]})" for copy, first in copies[:_COPIES_LISTED]
+        )
+        more = f", and {len(copies) - _COPIES_LISTED:,} more" * (len(copies) > _COPIES_LISTED)
+        yield f"The copies, by id: {pairs}{more}."
     yield f"Model: {', '.join(corpus.models[:5]) or 'not named in the results'}."

@@ -100,21 +100,25 @@ def convert(reviews: Iterable[Review], name: str, output: Path, notify: Notify) 
     if not written:
         raise AspectlensError(f"{name} can hold none of these reviews. Choose another format.")
     if lines is None:
-        with writing(output) as path:
+        with writing(output, notify) as path:
             write_table(reviews, path, notify)
     else:
-        _write((f"{line}\n".encode() for line in lines(filter(None, map(held, reviews)))), output)
+        _write(
+            (f"{line}\n".encode() for line in lines(filter(None, map(held, reviews)))),
+            output,
+            notify,
+        )
     if losses:
         notify(f"Left out, as {name} cannot hold them: {losses}.")
     if changed_texts:
         notify(f"Spaces were added, or stand for other characters, in {changed_texts:,} texts.")
 
 
-def _write(lines: Iterable[bytes], output: Path) -> None:
+def _write(lines: Iterable[bytes], output: Path, notify: Notify) -> None:
     if str(output) == STANDARD_STREAM:
         sys.stdout.buffer.writelines(lines)
     else:
-        with writing(output) as path, path.open("wb") as file:
+        with writing(output, notify) as path, path.open("wb") as file:
             file.writelines(lines)
 
 

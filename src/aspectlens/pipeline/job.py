@@ -1,12 +1,13 @@
 """Reviews through the model and into an output."""
 
-import errno
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from aspectlens.errors import AspectlensError, counted
+from aspectlens.files.reading.saved import Saved
+from aspectlens.files.writing.destination import cause_and_fix
 from aspectlens.files.writing.journal import open_journal
 from aspectlens.files.writing.work_folder import Identity
 from aspectlens.inference.workers import in_chunks
@@ -26,7 +27,8 @@ class WorkerError(AspectlensError):
 class Job:
     """A model's `work` on `reviews`, which are gone through twice.
 
-    A job with an `identity` can be resumed after a stop.
+    A job with an `identity` can be resumed after a stop. `before_saving` may raise to keep the
+    old output, or give the results that the new ones are added to.
     """
 
     reviews: Iterable[Review]
@@ -36,6 +38,7 @@ class Job:
     identity: Identity = field(default_factory=dict)
     summary: Summary = field(default_factory=Summary)
     on_result: Callable[[Review], None] = lambda _: None
+    before_saving: Callable[[], Saved | None] = lambda: None
 
     def run(self, output: Output, resume: bool = False) -> None:
         # Counting first also finds a fault late in the file before hours are spent on it.
@@ -45,6 +48,7 @@ class Job:
             self._into_file(output, total, resume)
         else:
             self._analyse(output, 0, total)
+            self.before_saving()
         self.callbacks.summary(self.summary)
         if isinstance(output, Path):
             self.callbacks.notify(f"Wrote {output}")
@@ -85,18 +89,12 @@ class Job:
                         self._note(review)
                 self._analyse(journal.add, done, total)
                 self.callbacks.progress(Progress("Writing the output"))
-                journal.finish(notify)
+                journal.finish(notify, self.before_saving())
         except KeyboardInterrupt:
             notify(f"Stopped. To finish, {again}.")
             raise
         except WorkerError as error:
             raise AspectlensError(f"{error} Once the cause is gone, {again}.") from error
         except OSError as error:
-            if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-                fix = "Close it if it is open elsewhere, or get the right to write there"
-            else:
-                fix = "Make room for it on the disk"
-            cause = error.strerror or error
-            raise AspectlensError(
-                f"Cannot write {output}: {cause}. {fix}, then {again}."
-            ) from error
+            message = f"Cannot write {output}: {cause_and_fix(error)}, then {again}."
+            raise AspectlensError(message) from error

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from io import BytesIO
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from xlsxwriter import Workbook
-
 from aspectlens.files import table
-from aspectlens.files.writing.workbook import write_whole
+from aspectlens.files.writing.workbook import open_workbook, write_whole
 from aspectlens.insights import notes, rows
 from aspectlens.insights.figures import Figures
 
@@ -21,7 +20,7 @@ def to_workbook(figures: Figures) -> bytes:
     content = BytesIO()
     with (
         TemporaryDirectory(prefix="aspectlens-") as folder,
-        Workbook(content, {"constant_memory": True, "tmpdir": folder}) as workbook,
+        open_workbook(content, Path(folder)) as workbook,
     ):
         _add_sheet(workbook, "Topics", ["topic", *rated], rows.topic_rows(figures))
         if figures.timeline and figures.timeline.months.names:

@@ -21,7 +21,8 @@ from aspectlens.files.reading.reviews import first_rows
 from aspectlens.files.reading.rows import ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
 from aspectlens.files.reading.table_row import parse_row
-from aspectlens.files.record_json import parse_record
+from aspectlens.files.reading.typed_topics import TypedTopics
+from aspectlens.files.record_json import parse_names, parse_record
 from aspectlens.files.values import as_text
 from aspectlens.records import KIND_POLARITIES, Opinion, Review
 
@@ -51,6 +52,13 @@ class Table:
             self._rows = self._added.completed(rows)
             self._survey()
 
+    def warn_of_slips(self) -> None:
+        for typed, place, meant in self._topics.slips():
+            self._notify(
+                f"{self._source.name}, {place}: the topic {typed!r} stands only here. "
+                f"If {meant!r} was meant, correct it."
+            )
+
     def __iter__(self) -> Iterator[Review]:
         stretches = groupby(self._in_stretches(), key=lambda pair: pair[0])
         joined = (_joined(row for _, row in rows) for _, rows in stretches)
@@ -67,10 +75,13 @@ class Table:
         """Notes where each id ends and which reviews are checked. True if rows were added."""
         self._last_rows: dict[str, int] = {}
         self._marks: dict[tuple[str, str], str] = {}
-        has_added_rows = False
+        self._topics = TypedTopics()
+        has_added_rows, cell = False, self._added.cell
         for number, row in enumerate(self._rows()):
             self._last_rows[self._key(row)[0]] = number
-            if is_mark(mark := self._added.cell(row, "checked")):
+            topic = as_text(self._unguarded(cell(row, "topic")))
+            self._topics.add(topic, row.place, parse_names(cell(row, "asked_topics")))
+            if is_mark(mark := cell(row, "checked")):
                 self._marks[self._key(row)] = as_text(self._unguarded(mark))
             has_added_rows = has_added_rows or self._added.is_added(row)
         return has_added_rows
@@ -120,10 +131,12 @@ def open_results(source: Source, notify: Notify) -> Iterable[Review]:
     options = ReadOptions(notify)
     rows = unwrapped(read_rows(source, options), options)
     names = column_names(first_rows(rows, source))
-    ours = _our_names(names)
+    ours = our_names(names)
     has_opinions = any(column in ours.values() for column in table.OPINION_COLUMNS)
     if "review_text" in names or (has_opinions and "review_text" in ours.values()):
-        return Table(rows, ours, source, notify)
+        reviews = Table(rows, ours, source, notify)
+        reviews.warn_of_slips()
+        return reviews
     if "text" in names and source.container is None and is_json(source):
         return _Records(rows, source)
     raise source.error(
@@ -150,7 +163,7 @@ def numbered(reviews: Iterable[Review]) -> Iterator[Review]:
         yield replace(review, id=str(number)) if review.id is None else review
 
 
-def _our_names(names: list[str]) -> dict[str, str]:
+def our_names(names: list[str]) -> dict[str, str]:
     """The file's spelling of each of the table's columns, mapped to ours."""
     model = matching("model", names)
     before_model = names[: names.index(model[0])] if model else names

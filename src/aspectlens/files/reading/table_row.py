@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from aspectlens.files.fields import OPINION_FIELDS, SPAN_FIELDS
-from aspectlens.files.record_json import PARSERS, parse_status
+from aspectlens.files.record_json import PARSERS, parse_names, parse_status
 from aspectlens.files.table import ORIGIN_COLUMNS, XLSX_CELL_LIMIT, utf16_length
 from aspectlens.files.values import as_offset, as_text, is_filled
 from aspectlens.records import KIND_POLARITIES, Opinion, Review, Span
@@ -20,13 +20,24 @@ def parse_row(cells: dict[str, Any], meta: dict[str, Any]) -> Review:
     text = as_text(cells.get("review_text"))
     labels = {field.name: PARSERS[field.type](cells.get(field.column)) for field in _LABEL_FIELDS}
     opinion = Opinion(**_spans(text, cells), **labels)
+    return parse_review(
+        cells, meta, [] if _is_cleared(opinion) else [_with_implied_polarity(opinion)]
+    )
+
+
+def parse_review(
+    cells: dict[str, Any], meta: dict[str, Any], opinions: Sequence[Opinion] = ()
+) -> Review:
+    """The review that a row is about."""
+    origin = {name: PARSERS[str](cells.get(column)) for column, name in ORIGIN_COLUMNS.items()}
+    origin["asked_topics"] = parse_names(cells.get("asked_topics"))
     return Review(
-        text,
-        [] if _is_cleared(opinion) else [_with_implied_polarity(opinion)],
+        as_text(cells.get("review_text")),
+        list(opinions),
         as_text(cells["review_id"]) if "review_id" in cells else None,
         parse_status(cells.get("status")),
         meta,
-        **{name: PARSERS[str](cells.get(column)) for column, name in ORIGIN_COLUMNS.items()},
+        **origin,
     )
 
 

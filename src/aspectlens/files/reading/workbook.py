@@ -55,7 +55,8 @@ def read_workbook(source: Source, options: ReadOptions) -> Rows:
             f"it is cut off, damaged, locked with a password or no workbook ({error}). "
             "Save it as plain .xlsx."
         ) from error
-    if len(workbook.sheet_names) > len(names) and options.sheet is None:
+    shown = [one for one in workbook.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
+    if len(shown) > len(names) and options.sheet is None:
         options.notify(f"Sheet: {name!r}, of {listed(workbook.sheet_names)}. See --sheet.")
     layouts = [_layout(sheet, source, options) for sheet in sheets]
     grid.describe(layouts[0], source, options)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 
 @contextmanager
@@ -28,3 +29,12 @@ def put_in_place(finished: Path, output: Path) -> None:
     if target.exists():
         shutil.copymode(target, finished)
     finished.replace(target)
+
+
+def copy_lines(path: Path, file: IO[bytes], line_end: bytes = b"\n") -> None:
+    """Copies a file's lines as they are, and ends the last one, so that more can follow."""
+    with path.open("rb") as lines:
+        shutil.copyfileobj(lines, file)
+        lines.seek(max(lines.tell() - 1, 0))
+        if lines.read() not in (b"", b"\n"):
+            file.write(line_end)

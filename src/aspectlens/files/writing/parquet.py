@@ -13,7 +13,7 @@ from arro3.core import Array, DataType, Field, RecordBatch, RecordBatchReader, S
 
 from aspectlens.files import table
 from aspectlens.files.values import as_text
-from aspectlens.records import Review
+from aspectlens.files.writing import TableContent
 
 _ARROW_TYPES = {
     str: DataType.string(),
@@ -21,19 +21,20 @@ _ARROW_TYPES = {
     float: DataType.float64(),
     bool: DataType.bool(),
 }
+_TEXT = list(table.COLUMNS).index("review_text")
 _CHARACTERS_PER_BATCH = 2_000_000
 _ROWS_PER_BATCH = 2_000
 _ROWS_PER_GROUP = 20_000
 
 
-def write_parquet(reviews: Iterable[Review], meta_names: list[str], path: Path) -> None:
-    meta_types = _meta_types(reviews)
-    types = [*table.COLUMNS.values(), *(meta_types.get(name, str) for name in meta_names)]
-    named_types = zip(table.header(meta_names), types, strict=True)
+def write_parquet(content: TableContent, path: Path) -> None:
+    meta_types = _meta_types(content)
+    types = [*table.COLUMNS.values(), *(meta_types.get(name, str) for name in content.meta_names)]
+    named_types = zip(content.header, types, strict=True)
     schema = Schema([Field(name, _ARROW_TYPES[kind]) for name, kind in named_types])
     batches = (
         RecordBatch.from_arrays(list(map(_array, zip(*rows, strict=True), types)), schema=schema)
-        for rows in _row_batches(reviews, meta_names)
+        for rows in _row_batches(content.rows())
     )
     with _Sink(io.FileIO(path, "w")) as sink:
         arro3.io.write_parquet(
@@ -72,12 +73,12 @@ class _Sink(io.BufferedWriter):
             self.failure = self.failure or error
 
 
-def _meta_types(reviews: Iterable[Review]) -> dict[str, type]:
+def _meta_types(content: TableContent) -> dict[str, type]:
     """The input columns' types. Mixed kinds, or numbers too large to keep exact, become text."""
     seen: defaultdict[str, set[type]] = defaultdict(set)
     beyond_floats = set()
-    for review in reviews:
-        for name, value in review.meta.items():
+    for row in content.rows():
+        for name, value in zip(content.meta_names, row[len(table.COLUMNS) :], strict=True):
             if type(value) is int and abs(value) > 2**53:
                 beyond_floats.add(name)
                 seen[name].add(int if abs(value) < 2**63 else str)
@@ -88,16 +89,15 @@ def _meta_types(reviews: Iterable[Review]) -> dict[str, type]:
     return types | dict.fromkeys(mixed_numbers - beyond_floats, float)
 
 
-def _row_batches(reviews: Iterable[Review], meta_names: list[str]) -> Iterator[list[list[Any]]]:
+def _row_batches(all_rows: Iterable[list[Any]]) -> Iterator[list[list[Any]]]:
     rows: list[list[Any]] = []
     characters = 0
-    for review in reviews:
-        for row in table.rows(review, meta_names):
-            rows.append(row)
-            characters += len(review.text)
-            if len(rows) == _ROWS_PER_BATCH or characters > _CHARACTERS_PER_BATCH:
-                yield rows
-                rows, characters = [], 0
+    for row in all_rows:
+        rows.append(row)
+        characters += len(as_text(row[_TEXT]))
+        if len(rows) == _ROWS_PER_BATCH or characters > _CHARACTERS_PER_BATCH:
+            yield rows
+            rows, characters = [], 0
     if rows:
         yield rows
 

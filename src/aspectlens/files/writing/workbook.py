@@ -1,54 +1,71 @@
-"""The table as an XLSX workbook."""
+"""The table as an XLSX workbook that a person can read and correct."""
 
-from collections.abc import Iterable
-from datetime import date
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, time
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, get_args
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.utility import xl_range_abs
 
 from aspectlens.errors import AspectlensError, Notify
 from aspectlens.files import table
-from aspectlens.records import Review
+from aspectlens.files.record_json import parse_names
+from aspectlens.files.values import as_text
+from aspectlens.files.writing import WORKBOOK_DATE, TableContent
+from aspectlens.files.writing.sheet_types import ColumnType
+from aspectlens.records import POLARITIES, Kind
 
 ROWS_PER_SHEET = 1_048_575  # below the header
 _MOST_COLUMNS = 16_384
 _EXACT_DIGITS = 15
-# In place of the time of writing, so that the same results give the same bytes.
-_PROPERTIES = {"created": date(2000, 1, 1)}
-_WIDTHS = {"review_text": 60, "target": 22, "evidence": 26}
+_LONGEST_LIST = 255  # characters, where the list stands in its rule and not in cells
+_WRAPPED = {
+    "review_text": 70,
+    "target": 20,
+    "evidence": 24,
+    "topic": 20,
+    "opinion_quote": 40,
+    "opinion_question": 24,
+}
+_POSITIONS = {name: position for position, name in enumerate(table.COLUMNS)}
+_TOPIC_SHEET = "Topic list"
 
 
-def write_workbook(
-    reviews: Iterable[Review], meta_names: list[str], path: Path, notify: Notify
-) -> None:
-    header = table.header(meta_names)
+def write_workbook(content: TableContent, path: Path, notify: Notify) -> None:
+    header = content.header
     if len(header) > _MOST_COLUMNS:
         raise AspectlensError(f"A sheet cannot hold {len(header):,} columns. Write .csv instead.")
-    options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
-    workbook = Workbook(str(path), options)
-    workbook.set_properties(_PROPERTIES)
-    rows = (row for review in reviews for row in table.rows(review, meta_names))
-    cut_reviews = set()
-    for number in count(1):
-        first = list(islice(rows, 1))
-        if number > 1 and not first:
-            break
-        sheet = _new_sheet(workbook, "Opinions" if number == 1 else f"Opinions {number}", header)
-        position = 0
-        for position, row in enumerate(islice(chain(first, rows), ROWS_PER_SHEET), 1):
-            for column, cell in enumerate(row):
-                if not write_whole(sheet, position, column, cell):
-                    cut_reviews.add(row[0])
-        sheet.autofilter(0, 0, position, len(header) - 1)
-    try:
-        workbook.close()
-    except FileCreateError as error:
-        raise error.args[0] from error
-    if len(workbook.worksheets()) > 1:
-        notify(f"The rows fill more than a sheet, so they run over {len(workbook.worksheets())}.")
+    survey = _Survey(content)
+    rows = map(survey.typed, content.rows())
+    cut_reviews, sheets = set(), []
+    with open_workbook(str(path), path.parent) as workbook:
+        day, moment = (
+            workbook.add_format({"num_format": pattern, "valign": "top"})
+            for pattern in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
+        )
+        for number in count(1):
+            first = list(islice(rows, 1))
+            if number > 1 and not first:
+                break
+            sheet = _new_sheet(workbook, "Opinions" + f" {number}" * (number > 1), header)
+            sheets.append(sheet)
+            position = 0
+            for position, row in enumerate(islice(chain(first, rows), ROWS_PER_SHEET), 1):
+                for column, cell in enumerate(row):
+                    if isinstance(cell, datetime):
+                        style = day if cell.time() == time() else moment
+                        sheet.write_datetime(position, column, cell, style)
+                    elif not write_whole(sheet, position, column, cell):
+                        cut_reviews.add(row[0])
+            sheet.autofilter(0, 0, position, len(header) - 1)
+        _add_lists(workbook, sheets, list(survey.topics))
+    if len(sheets) > 1:
+        notify(f"The rows fill more than a sheet, so they run over {len(sheets)}.")
     if cut_reviews:
         notify(
             f"An XLSX cell holds {table.XLSX_CELL_LIMIT:,} characters, so text was cut in "
@@ -56,14 +73,80 @@ def write_workbook(
         )
 
 
+@contextmanager
+def open_workbook(file: str | IO[bytes], scratch: Path) -> Iterator[Any]:
+    """A workbook that keeps its rows in `scratch` until it is closed. A full disk is an OSError."""
+    workbook = Workbook(file, {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
+    workbook.set_properties({"created": WORKBOOK_DATE})
+    yield workbook
+    try:
+        workbook.close()
+    except FileCreateError as error:
+        raise error.args[0] from error
+
+
+class _Survey:
+    """What a first pass learns: the topics to offer, and each file's numbers and dates."""
+
+    def __init__(self, content: TableContent) -> None:
+        self._types: defaultdict[object, list[ColumnType]] = defaultdict(
+            lambda: list(map(ColumnType, content.meta_names))
+        )
+        self.topics: dict[str, None] = {}
+        for row in content.rows():
+            asked = parse_names(row[_POSITIONS["asked_topics"]])
+            self.topics |= dict.fromkeys(filter(None, [*asked, as_text(row[_POSITIONS["topic"]])]))
+            for column, cell in self._input_cells(row):
+                column.see(cell)
+
+    def typed(self, row: list[Any]) -> list[Any]:
+        return [*row[: len(_POSITIONS)], *(c.typed(cell) for c, cell in self._input_cells(row))]
+
+    def _input_cells(self, row: list[Any]) -> Iterable[tuple[ColumnType, Any]]:
+        return zip(self._types[row[_POSITIONS["source_file"]]], row[len(_POSITIONS) :], strict=True)
+
+
 def _new_sheet(workbook: Any, name: str, header: list[str]) -> Any:
     sheet = workbook.add_worksheet(name)
     sheet.freeze_panes(1, 0)
     sheet.set_row(0, None, workbook.add_format({"bold": True}))
+    plain = workbook.add_format({"valign": "top"})
+    wrapped = workbook.add_format({"valign": "top", "text_wrap": True})
     for column, title in enumerate(header):
-        sheet.set_column(column, column, _WIDTHS.get(title, min(max(len(title) + 4, 14), 40)))
+        width = _WRAPPED.get(title, min(max(len(title) + 4, 12), 40))
+        folding = {
+            "level": int(title in table.OFFSET_COLUMNS),
+            "hidden": title in (*table.OFFSET_COLUMNS, *table.RUN_COLUMNS),
+            "collapsed": header[column - 1] == table.OFFSET_COLUMNS[-1],
+        }
+        if column >= len(_POSITIONS):
+            width = max(width, 19)  # a date and its time, which would else show as ####
+        sheet.set_column(column, column, width, wrapped if title in _WRAPPED else plain, folding)
         write_whole(sheet, 0, column, title)
     return sheet
+
+
+def _add_lists(workbook: Any, sheets: list[Any], topics: list[str]) -> None:
+    """Lists to pick from. Another value gets a warning, and may be kept: it may be a new topic."""
+    lists: dict[str, Any] = {"polarity": list(POLARITIES), "opinion_kind": list(get_args(Kind))}
+    if topics:
+        lists["topic"] = _topic_list(workbook, topics[:ROWS_PER_SHEET])
+    for sheet in sheets:
+        for name, choices in lists.items():
+            rule = {"validate": "list", "source": choices, "error_type": "warning"}
+            sheet.data_validation(1, _POSITIONS[name], ROWS_PER_SHEET, _POSITIONS[name], rule)
+
+
+def _topic_list(workbook: Any, topics: list[str]) -> list[str] | str:
+    together = "".join(topics)
+    is_plain = together.isprintable() and not any(mark in together for mark in ',"=+@-')
+    if is_plain and table.utf16_length(together) + len(topics) <= _LONGEST_LIST:
+        return topics
+    sheet = workbook.add_worksheet(_TOPIC_SHEET)
+    sheet.hide()
+    for row, topic in enumerate(topics):
+        write_whole(sheet, row, 0, table.guard_formula(table.as_cell(topic)))
+    return f"='{_TOPIC_SHEET}'!{xl_range_abs(0, 0, len(topics) - 1, 0)}"
 
 
 def write_whole(sheet: Any, row: int, column: int, cell: Any) -> bool:
