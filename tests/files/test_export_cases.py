@@ -29,6 +29,12 @@ def test_an_export_needs_no_option(read, name):
         assert expected[kind] in getattr(columns, kind)
 
 
+def test_an_archive_of_one_export_needs_no_option(cli):
+    lines = cli("analyze", EXPORTS / "one-csv.zip", "-o", "-").stdout.splitlines()
+    assert len(lines) == EXPECTED["one-csv.zip"]["reviews"]
+    assert EXPECTED["one-csv.zip"]["first_has"] in json.loads(lines[0])["text"]
+
+
 @pytest.mark.parametrize(("name", "kind"), [("html-table.xls", "HTML"), ("zendesk.xml", "XML")])
 def test_markup_is_refused_by_name(read, name, kind):
     with pytest.raises(AspectlensError, match=f"{kind}.*save it as .xlsx"):

@@ -32,12 +32,16 @@ def suggest(
     text_column: options.TextColumnOption = None,
     sheet: options.SheetOption = None,
     encoding: options.EncodingOption = None,
+    delimiter: options.DelimiterOption = None,
+    header_row: options.HeaderRowOption = None,
     model_folder: options.ModelOption = None,
 ) -> None:
     """Write the themes of some reviews as a topic file to edit."""
     with open_source(input_name, encoding) as source:
         check_output(output, source, (".yaml", ".yml"))
-        selection = Selection(tuple(text_column or ()), sheet=sheet)
+        selection = Selection(
+            tuple(text_column or ()), sheet=sheet, delimiter=delimiter, header_row=header_row
+        )
         sample = _sample(open_reviews(source, selection, terminal.notify))
     model = load_model(model_folder)
     if (finder := theme_model(model)) is not model:
