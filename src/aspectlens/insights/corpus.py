@@ -13,10 +13,11 @@ from aspectlens.inference.topics.definitions import MAX_TOPICS, name_key
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.copies import LONG_REVIEW_CHARACTERS, identities, plain_text
 from aspectlens.insights.input_files import File, Files, dates_in_one_order, ratings_on_one_scale
-from aspectlens.records import POLARITIES, Opinion, Review
+from aspectlens.records import POLARITIES, Kind, Opinion, Review
 
 Integers = NDArray[np.int64]
 POSITIVE, NEUTRAL, NEGATIVE = range(3)
+KINDS: tuple[Kind, ...] = ("problem", "request", "praise", "verdict")
 NONE = -1
 
 _OPINION = np.dtype(
@@ -27,6 +28,8 @@ _OPINION = np.dtype(
         ("confidence_percent", np.int32),
         ("target", np.int32, 2),
         ("evidence", np.int32, 2),
+        ("quote", np.int32, 2),
+        ("kind", np.int32),
     ]
 )
 _POLARITY_NUMBERS: dict[str | None, int] = {name: n for n, name in enumerate(POLARITIES)}
@@ -58,7 +61,7 @@ class Corpus:
     without_polarity: int = 0
 
     def words(self, span: str) -> list[str]:
-        """Each opinion's `target` or `evidence`."""
+        """Each opinion's `target`, `evidence` or `quote`."""
         edges = self.opinions[span]
         places = zip(self.opinions["review"], edges[:, 0], edges[:, 1], strict=True)
         return [self.texts[review][start:end] for review, start, end in places]
@@ -156,9 +159,9 @@ def _first_found(of_files: list[Columns]) -> Columns:
 
 def _as_numbers(opinion: Opinion, text: str) -> tuple[int, ...]:
     # A text from an XLSX file may have been cut before the opinion's words.
-    target, evidence = (
+    target, evidence, quote = (
         span if span and span.end <= len(text) else None
-        for span in (opinion.target, opinion.evidence)
+        for span in (opinion.target, opinion.evidence, opinion.quote)
     )
     sure = (opinion.detection_confidence or 1) * (opinion.polarity_confidence or 1)
     return (
@@ -166,4 +169,6 @@ def _as_numbers(opinion: Opinion, text: str) -> tuple[int, ...]:
         round(100 * sure),
         *((target.start, target.end) if target else (0, 0)),
         *((evidence.start, evidence.end) if evidence else (0, 0)),
+        *((quote.start, quote.end) if quote else (0, 0)),
+        KINDS.index(opinion.kind) if opinion.kind else NONE,
     )

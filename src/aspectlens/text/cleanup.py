@@ -48,6 +48,11 @@ def spoken(name: str) -> str:
     return _JOINT.sub(" ", name)
 
 
+def readable(text: str) -> str:
+    """The words on one line, without markup. Offsets into the text do not hold for them."""
+    return " ".join(clean(text).replace(FILLER, "").split())
+
+
 def plain_words(text: str) -> str:
     """The same for words that differ only in case, spacing or markup."""
-    return " ".join(clean(text).replace(FILLER, "").lower().split())
+    return readable(text).lower()
