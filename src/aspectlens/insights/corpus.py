@@ -60,10 +60,10 @@ class Corpus:
     copies_in_other_groups: int = 0
     without_polarity: int = 0
 
-    def words(self, span: str) -> list[str]:
-        """Each opinion's `target`, `evidence` or `quote`."""
-        edges = self.opinions[span]
-        places = zip(self.opinions["review"], edges[:, 0], edges[:, 1], strict=True)
+    def words(self, span: str, rows: Integers | slice = slice(None)) -> list[str]:
+        """The `target`, `evidence` or `quote` of each opinion, or of some."""
+        edges = self.opinions[span][rows]
+        places = zip(self.opinions["review"][rows], edges[:, 0], edges[:, 1], strict=True)
         return [self.texts[review][start:end] for review, start, end in places]
 
 
