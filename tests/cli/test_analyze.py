@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import resource
+import signal
 
 import pytest
 
@@ -118,3 +119,37 @@ def test_a_full_disk_leaves_the_old_output_and_can_be_resumed(cli, tmp_path, out
     assert (tmp_path / output).read_text() == "old"
     cli("analyze", "in.txt", "-o", output, "--resume")
     assert (tmp_path / output).stat().st_size > room
+
+
+def test_options_overrule_the_separator_the_header_and_the_question(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("a#b\nask#words\nWhy?#Great screen, fine case\n")
+    options = ("--delimiter", "#", "--header-row", 2, "--question-column", "ask")
+    record = json.loads(cli("analyze", "*.csv", "-o", "-", *options).stdout)
+    assert (record["text"], record["source"]) == ("Great screen, fine case", "in.csv")
+    assert record["opinions"][0]["question"] == "Why?"
+    given = cli("analyze", "--text", "Great screen", "--question", "Pros", "-o", "-")
+    assert json.loads(given.stdout)["opinions"][0]["question"] == "Pros"
+
+
+@pytest.mark.parametrize(
+    ("module", "content", "code", "message"),
+    [
+        ("typer", "import os; os.kill(os.getpid(), 2); input()", 130, ""),
+        ("onnxruntime", "raise ImportError('no DLL')", 2, "Error: ONNX Runtime cannot be imported"),
+    ],
+    ids=["Ctrl-C", "no runtime"],
+)
+def test_a_start_that_fails_gives_no_traceback(cli, tmp_path, module, content, code, message):
+    (tmp_path / f"{module}.py").write_text(content)  # the current folder is searched first
+    attended = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), "input": ""}
+    assert cli("analyze", "--text", "Fine", expect=code, **attended).stderr.startswith(message)
+
+
+def test_a_full_disk_under_a_reports_workbook_gives_one_message(cli, fixtures):
+    cramped = {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, 2_000)),
+        "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    }
+    results = fixtures / "format-1" / "results.jsonl"
+    [line] = cli("report", results, "-o", "r.xlsx", expect=2, **cramped).stderr.splitlines()
+    assert line.startswith("Error: Cannot write r.xlsx")

@@ -140,9 +140,10 @@ def test_a_review_far_below_the_others_is_kept(read):
     assert contents(reviews) == [*EXPECTED, ("Slow service", {"stars": 1})]
 
 
-def test_a_duration_too_long_to_be_one_names_its_row(read):
+@pytest.mark.parametrize("days", [1e12, -1e12])
+def test_a_duration_too_long_to_be_one_names_its_row(read, days):
     book, file = openpyxl.load_workbook(io.BytesIO(workbook(Data=TABLE))), io.BytesIO()
-    book.active["B3"] = 1e12
+    book.active["B3"] = days
     book.active["B3"].number_format = "[h]:mm:ss"
     book.save(file)
     with pytest.raises(AspectlensError, match=r"row 3: .*duration"):

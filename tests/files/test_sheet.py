@@ -48,6 +48,7 @@ def test_polarity_and_topic_have_lists_with_the_topics_never_found(tmp_path, top
     [
         ("rating", ["4", "4,5", "5.0", "N/A"], [4, 4.5, 5, "N/A"]),
         ("room", ["12", "13", "007"], [12, 13, "007"]),
+        ("day", ["24-03-15", "24-03-16"], None),
         ("app version", ["4.1", "4.2"], None),
         (
             "at",

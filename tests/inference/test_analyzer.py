@@ -170,3 +170,8 @@ assert not {"torch", "pandas", "transformers"} & set(sys.modules)
 def test_none_in_place_of_a_list_is_refused(analyzer):
     with pytest.raises(aspectlens.AspectlensError, match="texts must be a list"):
         analyzer.pipe(None)
+
+
+def test_a_frame_names_the_row_of_a_bad_value(analyzer):
+    with pytest.raises(AspectlensError, match=r"not list\. See row 2"):
+        analyzer.frame(pandas.Series(["Fine", ["Good"]]))

@@ -1,3 +1,5 @@
+import json
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -104,3 +106,10 @@ def test_saved_results_remember_topics_that_were_never_found(analyse, suffix):
     analyse("exports/play.csv", f"out{suffix}", topics=["parking", "breakfast"])
     rows = [row for row in summarize(f"out{suffix}") if not row["month"]]
     assert [row["topic"] for row in rows] == ["parking", "breakfast"]
+
+
+def test_a_zipped_export_needs_no_option(analyse, saved, fixtures):
+    expected = json.loads((fixtures / "exports" / "expected.json").read_bytes())["one-csv.zip"]
+    analyse(shutil.copy(fixtures / "exports" / "one-csv.zip", "."), "out.jsonl")
+    reviews = saved("out.jsonl")
+    assert len(reviews) == expected["reviews"] and expected["first_has"] in reviews[0].text

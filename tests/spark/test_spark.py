@@ -80,3 +80,9 @@ def test_faults_are_found_before_the_job_starts(reviews):
     ]:
         with pytest.raises(AspectlensError, match=cause):
             aspectlens.spark.analyze(frame, column, **options)
+
+
+def test_a_question_reaches_the_model(spark):
+    frame = spark.createDataFrame([("Awful speakers",)], ["r"])
+    [row] = aspectlens.spark.analyze(frame, "r", question="Cons").collect()
+    assert row.opinions[0].question == "Cons"

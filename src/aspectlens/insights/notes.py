@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from aspectlens.errors import listed
+from aspectlens.files.dates import readings
 from aspectlens.files.relative_dates import age_in
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.copies import LONG_REVIEW_CHARACTERS
@@ -68,6 +69,8 @@ def doubts(figures: Figures) -> Iterator[str]:
             example = f"such as {missing.example!r}"
             count = missing.unreadable
             yield f"Reviews whose {kind} could not be read: {count:,}, {example}. {rest}"
+            if kind == "date" and any(readings(missing.example)):
+                yield "Its file does not show whether the day comes first. Give --date-order."
         if column and column.missing.blank:
             yield f"Reviews with no {kind}: {column.missing.blank:,}. {rest}"
     yield from about_groups(figures)

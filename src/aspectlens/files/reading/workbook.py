@@ -118,7 +118,10 @@ def _cells(sheet: CalamineSheet, source: Source) -> Iterator[tuple[str, list[Any
             gap = gap + 1 if cells.count("") == len(cells) else 0
             if gap <= LONGEST_GAP:
                 yield f"row {number}", list(map(_value, cells))
-    except OverflowError as error:
+    except BaseException as error:
+        # Below zero the library panics, with a type that cannot be imported.
+        if not isinstance(error, OverflowError) and type(error).__name__ != "PanicException":
+            raise
         raise source.error(
             "a cell is formatted as a duration, but its number is too large for one. "
             "Format it as a number.",

@@ -14,7 +14,10 @@ from aspectlens.files.reading.names import words_in
 
 # Only what a number would show the same: not 007, 4.10 or a telephone number.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9]|[.,][0-9])?")
-_DATE = re.compile(r"(?=.*\d\D+\d)([\d\s/.,:TZ-]|[^\W\d]{3,9}|[AP]M){6,32}", re.I)
+# 24-03-15 may have its year at either end, so a date needs a whole year or a month's name.
+_DATE = re.compile(
+    r"(?=.*(\d{4}|[a-z]{3}))(?=.*\d\D+\d)([\d\s/.,:TZ-]|[^\W\d]{3,9}|[AP]M){6,32}", re.I
+)
 _ZONE = re.compile(r":\d\d(\.\d+)?\s*([+-]\d|(?![AP]M|Z$|UTC$)[A-Z])", re.I)
 _CODES = {"id", "ids", "version", "build", "code", "zip", "postcode", "phone", "sku", "asin"}
 _NO_DAY = datetime(4, 1, 2)
