@@ -3,7 +3,7 @@
 import csv
 import gzip
 import json
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,13 @@ from recipes import held_out, sources
 from recipes.config import Config
 from recipes.held_out import overlap_key
 from recipes.paraphrases import Group, read_paraphrases
-from recipes.point_labels import RealSentence, real_sentences, review_key, written_examples
+from recipes.point_labels import (
+    RealSentence,
+    as_review,
+    real_sentences,
+    review_key,
+    written_examples,
+)
 from recipes.schemes import Scheme, read_schemes
 
 WRITTEN = "model-labelled"
@@ -61,6 +67,11 @@ def unlabelled_reviews(data: Path) -> dict[str, dict[str, str]]:
             texts = (json.loads(line)["text"] for line in file)
             reviews[domain] = {review_key(text): text for text in texts}
     return reviews
+
+
+def dev_points(config: Config) -> list[Review]:
+    sentences = real_sentences(config.labels, ChainMap(*unlabelled_reviews(config.data).values()))
+    return [as_review(s.example) for s in sentences if is_dev_review(s.review)]
 
 
 def kind_reviews(data: Path) -> tuple[list[Review], list[Review]]:
@@ -109,9 +120,7 @@ class _Filter:
 def read_corpus(config: Config) -> Corpus:
     data, labels = config.data, config.labels
     reviews = unlabelled_reviews(data)
-    real = list(
-        real_sentences(labels, {k: t for some in reviews.values() for k, t in some.items()})
-    )
+    real = list(real_sentences(labels, ChainMap(*reviews.values())))
     kinds, kinds_dev = kind_reviews(data)
     dev = {"points": [s.example for s in real if is_dev_review(s.review)]}
     for name, some in (

@@ -5,18 +5,20 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from aspectlens.errors import AspectlensError
 from aspectlens.inference import heads
+from aspectlens.records import Opinion, Review, Span, answering
 from aspectlens.text.sentences import Word, split_sentences, words_touching
 from aspectlens.training.examples import Example, Label, Point, Supervision
 
 POINTS = Supervision(points=True)
 _CODES = dict(zip(["P", "R", "G", "V+", "V-", "HG", "HB", "HW", "HO"], heads.KINDS, strict=True))
 _MARKERS = {"?G ": "good", "?B ": "bad", "?W ": "wishes"}
+_QUESTIONS = {"good": "Pros", "bad": "Cons", "wishes": "Suggestions"}
 _MARKUP = re.compile(r"(\{\S+ |[\[\]}])")
 
 
@@ -52,6 +54,23 @@ def real_sentences(labels: Path, reviews: Mapping[str, str]) -> Iterator[RealSen
         }
         if words:
             yield RealSentence(row["review"], _example(words, row["points"], row["asks"]), named)
+
+
+def as_review(example: Example) -> Review:
+    """The example as a gold record, to score a model on."""
+    text = " ".join(example.words)
+    starts = [0, *accumulate(len(word) + 1 for word in example.words)]
+
+    def span(words: range) -> Span | None:
+        return Span.of(text, starts[words.start], starts[words.stop] - 1) if words else None
+
+    opinions = [
+        Opinion(span(subject), polarity=polarity, kind=kind.rstrip("+-"), quote=span(quote))
+        for kind, quote, subjects in example.points
+        if (polarity := heads.POINT_KINDS.get(kind))
+        for subject in subjects or [range(0)]
+    ]
+    return answering(Review(text, opinions), _QUESTIONS.get(example.marker))
 
 
 def written_examples(path: Path) -> list[Example]:

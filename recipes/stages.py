@@ -5,7 +5,7 @@ import json
 import logging
 import pickle
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -15,12 +15,13 @@ from aspectlens.errors import AspectlensError
 from aspectlens.files.writing.destination import replace_file
 from aspectlens.files.writing.work_folder import differences
 from aspectlens.inference import heads
-from aspectlens.inference.folder import TopicHead
+from aspectlens.inference.folder import ModelFolder, TopicHead
 from aspectlens.training.export import quotes_to_onnx, to_onnx, topics_to_onnx
 from aspectlens.training.restore import from_onnx
-from recipes import one_pass
+from recipes import one_pass, topic_tuning, tuning
 from recipes.config import Config
 from recipes.corpus import Corpus, read_corpus
+from recipes.pretrained import tokenizer_json
 from recipes.quote_vectors import train_quote_network
 from recipes.sources import input_files
 from recipes.topics import train_topic_network
@@ -90,6 +91,20 @@ class Stages:
             return quotes_to_onnx(network).SerializeToString()
 
         return self.once("quotes", train)
+
+    @cached_property
+    def tuned(self) -> ModelFolder:
+        graph, styles = self.student
+        folder = ModelFolder(
+            self.config.name,
+            graph,
+            tokenizer_json(self.config.encoder).encode(),
+            heads=heads.ALL_HEADS,
+            capabilities=(*ModelFolder.capabilities, "kinds"),
+        )
+        folder = self.once("tuned", lambda: tuning.tuned(self.config, folder, styles))
+        folder = replace(folder, topics=self.topics, quote_graph=self.quotes)
+        return self.once("tuned-topics", lambda: topic_tuning.tuned(self.config, folder))
 
     def once(self, name: str, make: Callable[[], Result]) -> Result:
         path = self.config.work / f"{name}.pickle"

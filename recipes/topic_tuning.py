@@ -1,41 +1,45 @@
 """The topic threshold and its kin, chosen on dev data of schemes that were left out of training."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable
+from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 from random import Random
-from statistics import fmean
 from typing import NamedTuple
 
-from aspectlens.inference.folder import ModelFolder, TopicSettings
+import numpy as np
+
+from aspectlens.inference import heads
+from aspectlens.inference.folder import ModelFolder
+from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.model import Model
+from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.request import Request
+from aspectlens.inference.topics.competition import competition, set_apart
 from aspectlens.inference.topics.definitions import Topic
+from aspectlens.inference.topics.settings import TopicSettings
+from aspectlens.inference.topics.vectors import TopicVectors
 from aspectlens.labels.formats import read_labelled
 from aspectlens.labels.scoring import metrics, rules
 from aspectlens.records import Opinion, Review
+from recipes.config import MODEL_LABELLED, Config
 from recipes.schemes import Scheme, read_schemes
-from recipes.tuning import LEAST_GAIN
+from recipes.search import Values, search
+from recipes.sources import set_files
 
-_PUBLIC_DEV_FILES = [
-    "labelled/oats-courses/dev.txt",
-    "never-train/sentihood/dev.json",
-    "never-train/shoes/dev.txt",
-]
+_PUBLIC_DEV_SETS = ["oats-courses", "sentihood", "shoes"]
+_MOST_REVIEWS = 750
 _EXAMPLE_SOURCES = 30  # a scheme's first sentences give its examples, and the others are scored
-# The best of a small grid on the threshold's dev data. The offset brings the threshold near 0.5.
-_SHARING = {
-    "rivalry": 2.0,
-    "unlisted_fit": 5.0,
-    "unlisted_decay": 0.5,
-    "separation": 0.5,
-    "offset": 2.0,
-}
 _SHORT_LISTS = [slice(0, 1), slice(1, 3), slice(3, 6), slice(6, 11)]
-_THRESHOLDS = [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]
-_LENGTHS = [0.85, 0.9, 0.95, 1.0]
-_WEIGHTS = [0.6, 0.9, 1.2, 1.6]
-_NEUTRAL_BIASES = [0.0, 0.5, 1.0, 1.5, 2.0, 3.0]
+# The offset does the threshold's work, so that a topic is found where its confidence is above 0.5.
+_OFFSETS = np.arange(-4, 10, 0.25)
+_COMPETITION = {
+    "competition": [0.5, 1.0, 1.5, 2.0, 3.0],
+    "unlisted_fit": [2.0, 3.0, 4.0, 5.0, 6.0, 7.0],
+    "separation": [0.0, 0.25, 0.5, 1.0, 2.0],
+    "unlisted_decay": [0.0, 0.25, 0.5, 1.0],
+}
+_LENGTHS = [0.85, 0.9, 0.95]
 
 
 class Trial(NamedTuple):
@@ -43,8 +47,10 @@ class Trial(NamedTuple):
     topics: tuple[Topic, ...]
 
 
-def scheme_trials(described: bool = False, exemplified: bool = False) -> list[Trial]:
-    return [_trial(scheme, described, exemplified) for scheme in read_schemes()[1]]
+def scheme_trials(
+    described: bool = False, exemplified: bool = False, labels: Path = MODEL_LABELLED
+) -> list[Trial]:
+    return [_trial(scheme, described, exemplified) for scheme in read_schemes(labels)[1]]
 
 
 def _trial(scheme: Scheme, described: bool, exemplified: bool) -> Trial:
@@ -86,34 +92,66 @@ def topic_and_polarity(opinion: Opinion) -> Hashable:
     return opinion.topic, opinion.polarity
 
 
-def tuned(data: Path, folder: ModelFolder) -> ModelFolder:
-    folder = _with(folder, **_SHARING)
-    folder = _with(folder, threshold=_threshold(data, Model(folder)))
-    for name, values, trials, unit in (
-        ("described_length", _LENGTHS, scheme_trials(described=True), topic_of),
-        ("example_weight", _WEIGHTS, scheme_trials(True, exemplified=True), topic_of),
-        ("exemplified_length", _LENGTHS, scheme_trials(True, exemplified=True), topic_of),
-        ("neutral_bias", _NEUTRAL_BIASES, scheme_trials(), topic_and_polarity),
-    ):
-        models = (Model(_with(folder, **{name: value})) for value in values)
-        scores = [f1(trials, analysed(model, trials), unit) for model in models]
-        folder = _with(folder, **{name: _best(name, values, scores)})
-    return folder
+class _Detection:
+    """Topic F1 under any settings, from one pass over each review."""
+
+    def __init__(self, folder: ModelFolder) -> None:
+        self._reader, self._graph = Model(folder).reader, Graph(folder)
+        self._encoder = PieceEncoder(folder.tokenizer.decode())
+        self._words = cache(self._read)
+        self._vectors = cache(lambda settings: TopicVectors(self._graph, self._encoder, settings))
+
+    def f1(self, trials: list[Trial], settings: TopicSettings, offsets: Floats) -> Floats:
+        """A score for each of the offsets."""
+        peaks, gold = [], []
+        uncontested = replace(settings, offset=0, **dict.fromkeys(_COMPETITION, 0))
+        for reviews, topics in trials:
+            vectors = set_apart(self._vectors(uncontested).matrix(topics).T, settings, np)
+            meanings, salience, starts = self._words(tuple(review.text for review in reviews))
+            likeness = meanings @ vectors.T.astype(np.float32)
+            fit = likeness + salience + competition(likeness, replace(settings, offset=0), np)
+            peaks += np.maximum.reduceat(fit, starts).ravel().tolist()
+            gold += [any(o.topic == t.name for o in r.opinions) for r in reviews for t in topics]
+        found = np.array(peaks) + offsets[:, None] > 0
+        return 200 * (found & gold).sum(1) / (found.sum(1) + sum(gold)).clip(1)
+
+    def _read(self, texts: tuple[str, ...]) -> tuple[Floats, Floats, list[int]]:
+        """Each word's vector and salience, and where each text's words start."""
+        meanings, salience, starts = [], [], []
+        for parts in self._reader.as_written(texts, self._graph.axes):
+            starts.append(len(meanings))
+            for part in parts:
+                meanings += list(part.outputs.likeness[part.window.encoded.first_pieces])
+                salience += list(part.by_word(heads.SALIENCE))
+        return np.array(meanings), np.array(salience), starts
 
 
-def _threshold(data: Path, model: Model) -> float:
-    """Each public scheme counts as much as the model-labelled ones, whole or in short lists."""
-    public = [read_labelled(data / name).reviews for name in _PUBLIC_DEV_FILES]
-    groups = [[Trial(gold, tuple(map(Topic, rules.topics_in(gold))))] for gold in public]
-    table = []
-    for trials in [*groups, scheme_trials(), _in_short_lists(scheme_trials())]:
-        found = analysed(model, trials, min(_THRESHOLDS))
-        table.append([f1(trials, [_above(r, t) for r in found], topic_of) for t in _THRESHOLDS])
-        _best("  one scheme", _THRESHOLDS, table[-1])
-    means = list(map(fmean, zip(*table, strict=True)))
-    _best("threshold", _THRESHOLDS, means)
-    # The curve is flat on top, and the schemes with the most abstract names gain from its low end.
-    return min(t for t, f1 in zip(_THRESHOLDS, means, strict=True) if f1 > max(means) - LEAST_GAIN)
+def tuned(config: Config, folder: ModelFolder) -> ModelFolder:
+    detection, plain = _Detection(folder), scheme_trials(labels=config.labels)
+    public = (
+        read_labelled(*set_files(config.data, name, "dev")).reviews for name in _PUBLIC_DEV_SETS
+    )
+    # Each public scheme counts as much as the model-labelled ones, whole or in short lists.
+    groups = [[Trial(r[:_MOST_REVIEWS], tuple(map(Topic, rules.topics_in(r))))] for r in public]
+    groups += [plain, _in_short_lists(plain)]
+
+    def by_offset(values: Values) -> Floats:
+        return np.mean([detection.f1(g, TopicSettings(**values), _OFFSETS) for g in groups], 0)
+
+    def in_use(described: bool, exemplified: bool) -> Callable[[Values], float]:
+        trials, offset = scheme_trials(described, exemplified, config.labels), values["offset"]
+        return lambda values: detection.f1(trials, TopicSettings(**values), np.array([offset]))[0]
+
+    def with_polarity(values: Values) -> float:
+        return f1(plain, analysed(Model(_with(folder, values)), plain), topic_and_polarity)
+
+    values = asdict(folder.topics.settings) | {"unlisted_fit": 4.0, "unlisted_decay": 0.5}
+    values = search(values, _COMPETITION, lambda values: by_offset(values).max(), rounds=2)
+    values["offset"] = float(_OFFSETS[by_offset(values).argmax()])
+    values = search(values, {"described_length": _LENGTHS}, in_use(True, False))
+    examples = {"example_weight": [0.6, 1.2], "exemplified_length": _LENGTHS}
+    values = search(values, examples, in_use(True, True))
+    return _with(folder, search(values, {"neutral_bias": [0.5, 1.5]}, with_polarity))
 
 
 def _in_short_lists(trials: list[Trial]) -> list[Trial]:
@@ -130,17 +168,5 @@ def _in_short_lists(trials: list[Trial]) -> list[Trial]:
     return short
 
 
-def _above(review: Review, threshold: float) -> Review:
-    kept = [opinion for opinion in review.opinions if opinion.detection_confidence > threshold]
-    return replace(review, opinions=kept)
-
-
-def _best(name: str, values: Sequence[float], scores: list[float]) -> float:
-    pairs = list(zip(scores, values, strict=True))
-    print(name, *(f"{value}: {score:.1f}" for score, value in pairs), sep="  ", flush=True)
-    return max(pairs)[1]
-
-
-def _with(folder: ModelFolder, **changes: float) -> ModelFolder:
-    settings: TopicSettings = replace(folder.topics.settings, **changes)
-    return replace(folder, topics=folder.topics._replace(settings=settings))
+def _with(folder: ModelFolder, values: Values) -> ModelFolder:
+    return replace(folder, topics=folder.topics._replace(settings=TopicSettings(**values)))

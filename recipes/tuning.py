@@ -1,104 +1,153 @@
-"""Thresholds and temperature, chosen on the dev files of the trained domains."""
+"""The stage that chooses, on dev files, how widely evidence is drawn and how it is all decoded."""
 
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import asdict, dataclass, replace
 from statistics import fmean
 
 import numpy as np
+import torch
 
+from aspectlens.inference import heads
 from aspectlens.inference.decoding import Decoder
 from aspectlens.inference.evaluation import takes_mention_style
-from aspectlens.inference.folder import Thresholds
-from aspectlens.inference.model import Model
+from aspectlens.inference.folder import ModelFolder, Thresholds
+from aspectlens.inference.model import Model, decode_window
+from aspectlens.inference.points.decoding import PointDecoder
+from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import softmax
 from aspectlens.inference.word_scores import WordScores
 from aspectlens.labels.formats import LabelledFile, read_labelled
 from aspectlens.labels.scoring.metrics import calibration_error
 from aspectlens.labels.scoring.rules import extraction_scores, polarity_questions
 from aspectlens.records import POLARITIES, Review
-from recipes.pool import held_out_keys, overlap_key
+from aspectlens.training.export import to_onnx
+from aspectlens.training.network import STYLED_TAGGERS
+from aspectlens.training.restore import from_onnx
+from recipes.config import Config
+from recipes.corpus import dev_points, kind_reviews, semeval_dev
+from recipes.search import Values, search
+from recipes.sources import ASTE_STYLE, DMASTE_STYLE, set_files
 
-_DEV_PATTERNS = ("dmaste-*", "aste-*14", "memd-hotel", "mams-terms")
-_REVIEWS_PER_FILE = 250
-_THRESHOLDS = [0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6]
-LEAST_GAIN = 0.25  # points of F1; less is noise
-_TEMPERATURES = [round(0.8 + step / 20, 2) for step in range(35)]
-# The score that each threshold is chosen by, and whether in the mention style. The evidence
-# threshold keeps its default: moving it would undo the blend of taggers that distil.py chose.
-_GOALS = {
-    "mention": ("target_polarity_f1", True),
-    "judged": ("target_polarity_f1", False),
-    "pairing": ("triplet_f1", False),
-}
+# ASTE marks "good" where DMASTE marks "very good". The exported tagger is a blend.
+_BLENDED = {"aste": ASTE_STYLE, "dmaste": DMASTE_STYLE}
+_PUBLIC = "aste-laptop14 aste-restaurant14 dmaste-electronics dmaste-home memd-hotel mams-terms"
+_SENTENCES_PER_FILE = 600
+_SHARES = [-0.25, 0, 0.25, 0.5, 0.75, 1]
+_THRESHOLDS = [0.3, 0.4, 0.5, 0.6, 0.7]
+_TEMPERATURES = [round(0.6 + step / 20, 2) for step in range(35)]
 
 
+@dataclass(frozen=True)
 class DevSet:
     """A dev file, run through the graph once and then decoded in many ways."""
 
-    def __init__(self, name: str, gold: LabelledFile, model: Model) -> None:
-        self.name, self.gold = name, gold
-        self.mentions = takes_mention_style(gold)
-        self.readings = [part for _, _, part in model.read(gold.reviews, check_language=False)]
+    gold: LabelledFile
+    parts: list[list[ScoredWindow]]
 
-    def score(self, name: str, thresholds: Thresholds) -> float:
-        decoder = Decoder(thresholds, temperature=1)
-        decode = decoder.mentions if self.mentions else decoder.judged
+    def scores(self, values: Values) -> dict[str, float]:
+        thresholds = _thresholds(values)
+        decoder = Decoder(thresholds, 1, values["shared_target_weight"])
+        steps = (decoder, PointDecoder(thresholds), None, takes_mention_style(self.gold))
         found = [
-            Review("", [opinion for reading in readings for opinion in decode(reading)])
-            for readings in self.readings
+            replace(
+                r, opinions=[o for p in parts for o in decode_window(*steps, _blended(p, values))]
+            )
+            for r, parts in zip(self.gold.reviews, self.parts, strict=True)
         ]
-        return next(s.value for s in extraction_scores(self.gold, found) if s.name == name)
-
-    def accuracy(self) -> float:
-        scores, right = self.polarity_scores()
-        return 100 * float((scores.argmax(-1) == right).mean())
+        return {score.name: score.value for score in extraction_scores(self.gold, found)}
 
     def polarity_scores(self) -> tuple[np.ndarray, list[int]]:
         """The scores of each gold target, and its right class."""
         rows = [
             (scores.of(opinion), POLARITIES.index(opinion.polarity))
-            for review, readings in zip(polarity_questions(self.gold), self.readings, strict=True)
-            for scores in [WordScores(readings)]
+            for review, parts in zip(polarity_questions(self.gold), self.parts, strict=True)
+            for scores in ([WordScores(parts)] if parts else [])
             for opinion in review.opinions
         ]
-        return np.array([scores for scores, _ in rows]), [right for _, right in rows]
+        return np.array([scores for scores, _ in rows]).reshape(-1, 3), [right for _, right in rows]
 
 
-def dev_sets(data: Path, model: Model) -> list[DevSet]:
-    files = {
-        path.parent.name: read_labelled(path)
-        for pattern in _DEV_PATTERNS
-        for path in sorted(data.glob(f"labelled/{pattern}/dev.*"))
+def tuned(config: Config, folder: ModelFolder, styles: torch.Tensor) -> ModelFolder:
+    offsets = {
+        name: styles[STYLED_TAGGERS.index(heads.EVIDENCE), s] for name, s in _BLENDED.items()
     }
-    files = {name: replace(f, reviews=f.reviews[:_REVIEWS_PER_FILE]) for name, f in files.items()}
-    # SemEval-2014 has no dev file, but other sets' dev files kept some of it out of training.
-    unseen = held_out_keys(data, ("dev",)) - held_out_keys(data, ("test",))
-    for path in sorted(data.glob("labelled/semeval14-*/train.xml")):
-        train = read_labelled(path)
-        kept = [review for review in train.reviews if overlap_key(review.text) in unseen]
-        files[path.parent.name] = replace(train, reviews=kept)
-    return [DevSet(name, gold, model) for name, gold in files.items()]
+    sets = dev_sets(config, Model(with_style_heads(folder, offsets)))
+    points, kinds = sets.pop("points"), sets.pop("kinds")
+    mentioned = [dev for dev in sets.values() if takes_mention_style(dev.gold)]
+    judged = [dev for dev in sets.values() if not takes_mention_style(dev.gold)]
+
+    def mean(some: list[DevSet], *names: str):
+        return lambda values: fmean(
+            scores.get(name, 0) for scores in (dev.scores(values) for dev in some) for name in names
+        )
+
+    triplets, quotes = mean(judged, "target_polarity_f1", "triplet_f1"), mean([points], "quote_f1")
+    by_review = mean([kinds], "problem_f1", "request_f1")
+    values = asdict(folder.thresholds) | dict.fromkeys(_BLENDED, 0.5)
+    values["shared_target_weight"] = folder.shared_target_weight
+    for grid, score in (
+        ({"mention": _THRESHOLDS}, mean(mentioned, "target_polarity_f1")),
+        ({"quote": _THRESHOLDS}, lambda values: (quotes(values) + by_review(values)) / 2),
+        ({"subject": _THRESHOLDS}, mean([points], "target_f1")),
+        (dict.fromkeys(_BLENDED, _SHARES), mean(judged, "triplet_f1")),
+        (dict.fromkeys(("judged", "evidence", "pairing"), _THRESHOLDS[1:-1]), triplets),
+        ({"shared_target_weight": [0.1, 0.6]}, triplets),
+        (
+            {"support": [0.02, 0.3], "overrule": [0.5, 0.9]},
+            lambda values: (triplets(values) + quotes(values)) / 2,
+        ),
+    ):
+        values = search(values, grid, score)
+    network = from_onnx(folder.graph, folder.heads)
+    network.lean_towards(heads.EVIDENCE, sum(values[name] * offsets[name] for name in offsets))
+    return replace(
+        folder,
+        graph=to_onnx(network).SerializeToString(),
+        thresholds=_thresholds(values),
+        shared_target_weight=values["shared_target_weight"],
+        temperature=_temperature(list(sets.values())),
+    )
 
 
-def choose_thresholds(sets: list[DevSet]) -> Thresholds:
-    chosen = Thresholds()
-    for head, (score, mentions) in _GOALS.items():
-        means = {
-            candidate: fmean(
-                dev.score(score, candidate) for dev in sets if dev.mentions == mentions
-            )
-            for candidate in (replace(chosen, **{head: value}) for value in _THRESHOLDS)
-        }
-        best = max(means, key=means.__getitem__)
-        if means[best] - means[chosen] >= LEAST_GAIN:
-            chosen = best
-        print(head, *(f"{getattr(key, head)}: {mean:.1f}" for key, mean in means.items()), sep="  ")
-    return chosen
+def dev_sets(config: Config, model: Model) -> dict[str, DevSet]:
+    files = {name: read_labelled(*set_files(config.data, name, "dev")) for name in _PUBLIC.split()}
+    files |= {name: LabelledFile("semeval14", r) for name, r in semeval_dev(config.data).items()}
+    files = {name: _first_sentences(gold) for name, gold in files.items()}
+    files["points"] = LabelledFile("records", dev_points(config))
+    files["kinds"] = LabelledFile("minibar", kind_reviews(config.data)[1])
+    return {name: DevSet(f, model.reader.as_answers(f.reviews, None)) for name, f in files.items()}
 
 
-def choose_temperature(sets: list[DevSet]) -> float:
+def with_style_heads(folder: ModelFolder, offsets: dict[str, torch.Tensor]) -> ModelFolder:
+    """The model with a head for each style's offsets, so that blends need no second pass."""
+    network = from_onnx(folder.graph, folder.heads)
+    network.heads = heads.Layout(folder.heads.widths | dict.fromkeys(offsets, 3))
+    weight, bias = network.scores.weight, network.scores.bias
+    weight.data = torch.cat([weight.data, *(each.T for each in offsets.values())])
+    bias.data = torch.cat([bias.data, torch.zeros(3 * len(offsets))])
+    return replace(folder, graph=to_onnx(network).SerializeToString(), heads=network.heads)
+
+
+def _first_sentences(gold: LabelledFile) -> LabelledFile:
+    sentences = np.cumsum([review.text.count(" . ") + 1 for review in gold.reviews])
+    reviews: list[Review] = gold.reviews[: sentences.searchsorted(_SENTENCES_PER_FILE) + 1]
+    return replace(gold, reviews=reviews)
+
+
+def _thresholds(values: Values) -> Thresholds:
+    return Thresholds(**{name: values[name] for name in asdict(Thresholds())})
+
+
+def _blended(scored: ScoredWindow, values: Values) -> ScoredWindow:
+    scores = scored.outputs.scores
+    evidence = scores[heads.EVIDENCE] + sum(values[name] * scores[name] for name in _BLENDED)
+    return replace(
+        scored, outputs=scored.outputs._replace(scores=scores | {heads.EVIDENCE: evidence})
+    )
+
+
+def _temperature(sets: list[DevSet]) -> float:
     """The one that does best on its worst file: the many easy ones would make it overconfident."""
-    scored = [dev.polarity_scores() for dev in sets]
+    scored = [pair for pair in map(DevSet.polarity_scores, sets) if pair[1]]
 
     def worst_error(temperature: float) -> float:
         shares = [(softmax(scores / temperature), right) for scores, right in scored]

@@ -19,6 +19,7 @@ from aspectlens.training.topics.batches import TopicBatch, topic_sentences
 from aspectlens.training.topics.network import TopicNetwork
 from aspectlens.training.topics.states import States
 from aspectlens.training.topics.trainer import TopicTrainer
+from recipes.config import MODEL_LABELLED
 from recipes.schemes import read_schemes
 
 REVIEWS = [
@@ -72,7 +73,7 @@ def test_topics_compete_alike_in_numpy_and_pytorch(formula):
 
 
 def test_schemes_use_their_own_topics_and_some_are_left_out():
-    trained, left_out = read_schemes()
+    trained, left_out = read_schemes(MODEL_LABELLED)
     assert left_out and not any(scheme in trained for scheme in left_out)
     for scheme in trained + left_out:
         assert {o.topic for r in scheme.reviews for o in r.opinions} == set(scheme.topics)

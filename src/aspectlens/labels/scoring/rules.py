@@ -1,5 +1,6 @@
 """Which labels count in each family of gold files, and the scores that follow."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -98,6 +99,8 @@ def extraction_scores(gold: LabelledFile, found: Sequence[Review]) -> list[Score
         _f1("target_f1", gold, found, target),
         _f1("target_polarity_f1", gold, found, with_polarity),
         _f1("triplet_f1", gold, found, triplet),
+        *(_kind_f1(kind, gold, found) for kind in ("problem", "request", "praise")),
+        _quote_f1(gold, found),
     ]
     return [score for score in scores if score.count]
 
@@ -118,6 +121,27 @@ def topic_f1(gold: LabelledFile, found: Sequence[Review]) -> Score:
 
 def topics_in(reviews: Sequence[Review]) -> list[str]:
     return sorted({o.topic for review in reviews for o in review.opinions if o.topic})
+
+
+def _kind_f1(kind: str, gold: LabelledFile, found: Sequence[Review]) -> Score:
+    """By review: whether it has an opinion of the kind."""
+    return _f1(f"{kind}_f1", gold, found, lambda opinion: opinion.kind == kind or None)
+
+
+def _quote_f1(gold: LabelledFile, found: Sequence[Review]) -> Score:
+    """By word: whether it stands in a quote of the right kind."""
+
+    def words(review: Review) -> list[Hashable]:
+        quoted = {
+            (opinion.kind, opinion.quote.start + word.start())
+            for opinion in review.opinions
+            if opinion.quote and opinion.kind
+            for word in re.finditer(r"\w+", opinion.quote.text)
+        }
+        return list(quoted)
+
+    counts = metrics.overlap(zip(map(words, gold.reviews), map(words, found), strict=True))
+    return Score("quote_f1", counts.f1, counts.gold, counts.precision, counts.recall)
 
 
 def _classes(gold: LabelledFile) -> Sequence[str]:

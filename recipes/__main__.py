@@ -1,0 +1,43 @@
+"""Builds the bundled model from public data. Run it again to continue after a stop."""
+
+import argparse
+import logging
+import sys
+from pathlib import Path
+
+from aspectlens.errors import AspectlensError
+from aspectlens.inference.manifest import BUNDLED
+from recipes.bundle import bundle
+from recipes.config import Config
+from recipes.stages import Stages, check_inputs
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser("python -m recipes", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds labelled/ and unlabelled/")
+    parser.add_argument("-o", "--output", type=Path, default=BUNDLED, help="the model folder")
+    for name, purpose in {
+        "work": "the folder for checkpoints and the stages' results",
+        "labels": "the folder of model-labelled data",
+        "name": "the model's name",
+        "encoder": "the pretrained encoder: a Hugging Face name or a folder",
+        "teacher": "the teacher's pretrained encoder",
+        "scale": "the share of the full number of steps",
+        "seed": "the seed",
+    }.items():
+        default = getattr(Config, name)
+        parser.add_argument(f"--{name}", type=type(default), default=default, help=purpose)
+    options = vars(parser.parse_args(arguments))
+    output, config = options.pop("output"), Config(**options)
+    logging.basicConfig(format="%(message)s")
+    for package in ("aspectlens", "recipes"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        check_inputs(config)
+        bundle(Stages(config), output)
+    except AspectlensError as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()
