@@ -159,7 +159,7 @@ def _in_short_lists(trials: list[Trial]) -> list[Trial]:
     random, short = Random(0), []
     for reviews, topics in trials:
         shuffled = random.sample(topics, len(topics))
-        for some in (tuple(shuffled[part]) for part in _SHORT_LISTS):
+        for some in filter(None, (tuple(shuffled[part]) for part in _SHORT_LISTS)):
             names = {topic.name for topic in some}
             kept = [
                 replace(r, opinions=[o for o in r.opinions if o.topic in names]) for r in reviews

@@ -111,6 +111,15 @@ def answering(review: Review, question: str | None) -> Review:
     return Response(**review_fields(review), answers=(Answer(question, 0, len(review.text)),))
 
 
+def answers_of(review: Review) -> tuple[Answer, ...]:
+    return review.answers if isinstance(review, Response) else ()
+
+
+def question_at(review: Review, position: int) -> str | None:
+    """The question that the character at this position answers."""
+    return next((a.question for a in answers_of(review) if a.start <= position < a.end), None)
+
+
 def review_fields(review: Review) -> dict[str, Any]:
     """The values of `Review`'s own fields, to build the same review as another class."""
     return {field.name: getattr(review, field.name) for field in fields(Review)}

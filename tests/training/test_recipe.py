@@ -1,80 +1,159 @@
+"""The whole recipe, on made-up data and tiny encoders."""
+
 import gzip
 import json
-from random import Random
+import shutil
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-pytest.importorskip("torch", reason="needs the train extra")
-pytest.importorskip("transformers", reason="needs the train extra")
+torch = pytest.importorskip("torch", reason="needs the train extra")
+transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
-from aspectlens.inference.pieces import Encoded
-from aspectlens.labels.formats.tuples import parse_line
-from aspectlens.training.augmentation import augment, with_another_target
-from aspectlens.training.batches import to_batch
-from aspectlens.training.examples import Label, Supervision, sentence_examples
-from recipes.pool import load_pool
-from recipes.teacher_labels import teacher_examples, to_line
+import aspectlens
+from aspectlens.inference.loading import load_model
+from recipes import one_pass, sources
+from recipes.__main__ import main
+from recipes.config import MODEL_LABELLED, Config
+from recipes.corpus import read_corpus
+from recipes.paraphrases import read_paraphrases
+from recipes.point_labels import as_review, review_key, written_examples
 
-
-@given(st.integers())
-def test_augmented_labels_stay_on_their_words(seed):
-    review = parse_line("Ok , good food , bad wine !####[([3], [2], 'POS'), ([6], [5], 'NEG')]")
-    [example] = sentence_examples(review, Supervision(judged=True, evidence=True))
-    random = Random(seed)
-    for _ in range(20):
-        words, labels, _ = augment(example, [example], random)
-        assert {(words[a.target[0]], words[a.evidence[0]], a.polarity) for a in labels} == {
-            ("food", "good", "positive"),
-            ("wine", "bad", "negative"),
-        }
+OPINIONS = "{0} food but bad wine {1}####[['food', 'food', 'positive', '{0}'], ['wine', 'wine', 'negative', 'bad']]\n"  # noqa: E501
+REVIEWS = [f"the wine {number} was bad. Good food, dev 1!" for number in range(60)]
+KINDS = "data,problem_report,feature_request\n"
+SCHEME = "## bar\n@ food | menu | meals | What is eaten\n@ wine | menu | drinks | What is drunk\n"
 
 
-def test_held_out_sentences_leave_the_pool(tmp_path):
-    files = {
-        "labelled/aste-laptop14/train.txt": [
-            "Fine keys .",
-            "Bad fan .",
-            "Odd hinge .",
-            "Dim lid .",
-        ],
-        "labelled/other/dev.txt": ["BAD FAN!"],
-        "labelled/other/test.txt": ["Well. Odd  hinge."],
-        "never-train/shoes/test.txt": ["dim lid"],
-    }
-    for name, texts in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text("".join(f"{text}####[]\n" for text in texts))
-    _, examples = load_pool(tmp_path)[0]
-    assert [example.words for example in examples] == [["Fine", "keys", "."]]
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def test_the_teachers_labels_find_their_sentence_and_keep_their_doubt(tmp_path):
-    (tmp_path / "unlabelled").mkdir()
-    review = json.dumps({"text": "We sat down. Odd wine. Odd wine."})
-    (tmp_path / "unlabelled" / "bars.jsonl.gz").write_bytes(gzip.compress(review.encode()))
-    label = Label(range(1, 2), range(1), "negative", True, False, (0.1, 0.3, 0.6))
-    stored = to_line(["Odd", "wine", "."], [label])
-    (tmp_path / "labels.gz").write_bytes(gzip.compress(stored.encode()))
+def toy_data(data):
+    for name in sources.TRAINED_SETS + sources.OTHER_SETS:
+        for path in sources.set_files(data, name):
+            split = path.stem[:3]
+            if name == sources.INTENT_SET:
+                rows = (f"my card {split} {n} is late again,late {n % 2}\n" for n in range(6))
+                write(path, "text,category\n" + "".join(rows))
+            elif name.startswith("minibar"):
+                write(path, KINDS + "".join(f"bad app {split} {n},1,{n % 2}\n" for n in range(6)))
+            else:
+                lines = [OPINIONS.format("good", f"{split} {n}") for n in range(4)]
+                write(path, "".join([*lines, OPINIONS.format("good", "everywhere")]))
+    texts = "".join(json.dumps({"text": text}) + "\n" for text in REVIEWS)
+    for domain in sources.UNLABELLED:
+        write(sources.unlabelled_file(data, domain), gzip.compress(texts.encode()))
 
-    [example] = teacher_examples(tmp_path, tmp_path / "labels.gz")
-    assert "wine" not in stored and example.labels == [label]
-    batch = to_batch([(example, Encoded((2, 7, 8, 9, 3), [1, 2, 3]))])
-    assert batch.target_polarity[0, 1].tolist() == pytest.approx([0.1, 0.3, 0.6])
+
+def toy_labels(labels):
+    written = "".join(OPINIONS.format("good", f"written {n}") for n in range(34))
+    write(labels / "products.txt", written)
+    write(
+        labels / "schemes" / "bars.txt",
+        "".join(f"{SCHEME}{written}{OPINIONS.format('fine', n)}" for n in range(6)),
+    )
+    write(
+        labels / "paraphrases" / "bars.txt",
+        "## bar\nP | bad wine | wine | sour; corked\nG | good food | food | tasty; fine dish\n",
+    )
+    write(
+        labels / "points" / "written" / "answers.txt", "?B {P the [wine]}\n{HB Cons}: {P [wine]}\n"
+    )
+    real, names = [], []
+    for text in REVIEWS:
+        end = text.index(".")
+        place = {"review": review_key(text), "start": 0, "end": end}
+        real.append(place | {"asks": None, "points": [["problem", 0, end, [[4, 8]]]]})
+        names.append(place | {"topic": "wine", "title": "bad wine"})
+    for name, rows in (("real", real), ("names", names)):
+        write(labels / "points" / name / "1.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
 
 
-def test_another_target_takes_over_the_frame():
-    lines = [
-        "good food , bad wine####[([1], [0], 'POS'), ([4], [3], 'NEG')]",
-        "odd fish soup####[([1, 2], [0], 'NEG')]",
+@pytest.fixture
+def config(fixtures, tmp_path):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "max_position_embeddings": 128}
+    shape = transformers.BertConfig(
+        vocab_size=16, num_hidden_layers=4, num_attention_heads=2, **sizes
+    )
+    encoder = tmp_path / "encoder"
+    transformers.BertModel(shape).save_pretrained(encoder)
+    shutil.copy(fixtures / "format-1" / "model" / "tokenizer.json", encoder)
+    toy_data(tmp_path / "data")
+    toy_labels(tmp_path / "labels")
+    folders = (tmp_path / name for name in ("data", "work", "labels"))
+    return Config(*folders, name="toy", encoder=str(encoder), teacher=str(encoder), scale=0.002)
+
+
+def run(config):
+    names = ("work", "labels", "name", "encoder", "teacher", "scale")
+    options = [f"--{name}={getattr(config, name)}" for name in names]
+    main([str(config.data), "-o", str(config.work.parent / "model"), *options])
+    return config.work.parent / "model"
+
+
+def test_one_command_makes_a_model_with_every_head_and_goes_on_only_with_its_inputs(
+    config, monkeypatch
+):
+    folder = run(config)
+    review = aspectlens.load(folder).analyze("good food", topics=["food"], question="Cons")
+    assert (review.model, review.status) == ("toy", "ok")
+    assert load_model(folder).quote_vectors(["good food", "bad wine"]).shape == (2, 16)
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    assert {"kinds", "topics"} <= set(manifest["capabilities"])
+    assert manifest["from"] == {"name": config.encoder}
+    learnt = {source["name"]: source["sentences"] for source in manifest["training_data"]}
+    assert learnt.keys() == {*sources.TRAINED_SETS, "model-labelled", "unlabelled"}
+    assert learnt["phone"] == 4
+
+    monkeypatch.delattr(one_pass, "train_teacher")
+    assert json.loads((run(config) / "manifest.json").read_bytes()) == manifest
+    write(config.labels / "more.txt", OPINIONS.format("good", "more"))
+    with pytest.raises(SystemExit, match="other inputs: model-labelled data"):
+        run(config)
+
+
+def test_held_out_sentences_are_in_no_pool(config):
+    write(config.data.parent / "cases" / "some.jsonl", json.dumps({"text": "GOOD FOOD: dev 1"}))
+    corpus = read_corpus(config)
+    learnt = {" ".join(example.words) for pool in corpus.labelled for example in pool.examples}
+    assert "good food but bad wine tra 0" in learnt
+    assert not any("everywhere" in sentence for sentence in learnt)
+    dev = {" ".join(example.words) for example in corpus.dev["points"]}
+    unlabelled = {sentence.removesuffix(" .") for sentence in corpus.unlabelled["apps"]}
+    assert dev and not dev & (learnt | unlabelled)
+    assert len(unlabelled) == len(REVIEWS) - len(dev)
+
+
+def test_a_missing_input_says_where_to_get_it(config):
+    sources.set_files(config.data, "phone", "train")[0].unlink()
+    sources.unlabelled_file(config.data, "hotels").unlink()
+    wanted = r"(?s)datasets download phone.*hotels\.jsonl\.gz.*github\.com/megagonlabs/SubjQA"
+    with pytest.raises(SystemExit, match=wanted):
+        run(config)
+
+
+def test_a_label_with_no_text_is_an_error(config):
+    row = {"review": "0" * 12, "start": 0, "end": 3, "asks": None, "points": []}
+    write(config.labels / "points" / "real" / "2.jsonl", json.dumps(row))
+    with pytest.raises(SystemExit, match="1 of the 61 labelled sentences"):
+        run(config)
+
+
+def test_written_points_are_read_from_their_markup(tmp_path):
+    write(tmp_path / "answers.txt", "?W Ok, {R cheaper [refills]} and {G the [staff] are kind}\n")
+    [example] = written_examples(tmp_path / "answers.txt")
+    found = [(o.kind, o.quote.text, o.target.text) for o in as_review(example).opinions]
+    assert example.marker == "wishes"
+    assert found == [
+        ("request", "cheaper refills", "refills"),
+        ("praise", "the staff are kind", "staff"),
     ]
-    supervision = Supervision(judged=True, evidence=True)
-    [frame], donors = (list(sentence_examples(parse_line(line), supervision)) for line in lines)
-    variants = set()
-    for seed in range(10):
-        words, labels, _ = with_another_target(frame, donors, Random(seed))
-        phrases = (" ".join(words[i] for i in (*a.evidence, *a.target)) for a in labels)
-        variants.add(tuple(phrases))
-        assert [label.polarity for label in labels] == ["positive", "negative"]
-    assert variants == {("good fish soup", "bad wine"), ("good food", "bad fish soup")}
+
+
+def test_the_stored_labels_can_be_read():
+    assert all(map(written_examples, MODEL_LABELLED.glob("points/written/*.txt")))
+    assert all(
+        len(group.quotes) > 1 for domain in read_paraphrases(MODEL_LABELLED) for group in domain
+    )

@@ -1,6 +1,5 @@
 """Runs the graph over reviews, with each sentence under the question or heading that it answers."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
@@ -12,7 +11,7 @@ from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.points.tagging import asks_of, find_stretches, may_have_heading, votes_of
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.windows import windows
-from aspectlens.records import Answer, Response, Review
+from aspectlens.records import Review, answers_of, question_at
 from aspectlens.text.cleanup import spoken
 from aspectlens.text.exports import translation_only, unglued
 from aspectlens.text.sentences import Word, split_sentences
@@ -45,7 +44,7 @@ class Reader:
         if self._threshold is None or "(Translated by" not in review.text:
             return review.text
         edges = sorted(
-            {0, len(review.text), *(e for a in _answers(review) for e in (a.start, a.end))}
+            {0, len(review.text), *(e for a in answers_of(review) for e in (a.start, a.end))}
         )
         return "".join(map(translation_only, [review.text] * len(edges), edges, edges[1:]))
 
@@ -70,14 +69,11 @@ class Reader:
         return results
 
     def _sentences(self, review: Review) -> list[Sentence]:
-        sentences, answers = split_sentences(self.readable(review)), _answers(review)
-
         def question(position: int) -> Question:
-            place = bisect_right(answers, position, key=lambda answer: answer.start)
-            if place and position < (answer := answers[place - 1]).end:
-                return Question(answer.question, self._marker(answer.question))
-            return Question()
+            text = question_at(review, position)
+            return Question(text, self._marker(text)) if text else Question()
 
+        sentences = split_sentences(self.readable(review))
         if self._threshold is not None:
             sentences = unglued(sentences)
         return [Sentence(words, question(words[0].start)) for words in sentences]
@@ -132,9 +128,9 @@ def _under_headings(
     text: str, sentences: list[Sentence], headings: dict[int, tuple[int, Question]]
 ) -> Iterator[Sentence]:
     """The sentences without the headings. A heading holds until the next, or an empty line."""
-    heading, outer, heading_end, last_end = None, Question(), 0, None
+    heading, outer, heading_end, last_end = None, Question(), 0, 0
     for sentence in sentences:
-        after_a_gap = last_end and text.count("\n", last_end, sentence.words[0].start) > 1
+        after_a_gap = bool(last_end) and text.count("\n", last_end, sentence.words[0].start) > 1
         if sentence.question != outer or after_a_gap:
             heading, outer = None, sentence.question
         words: list[Word] = []
@@ -144,7 +140,7 @@ def _under_headings(
                     yield Sentence(words, heading or outer)
                 heading_end, heading = headings[word.start]
                 heading = heading._replace(marker=heading.marker or outer.marker)
-                words, last_end = [], None
+                words, last_end = [], 0
             elif word.start >= heading_end and (words or last_end or not heading or _speaks(word)):
                 words.append(word)
         if words:
@@ -154,10 +150,6 @@ def _under_headings(
 
 def _speaks(word: Word) -> bool:
     return word.form[0] not in _AFTER_A_HEADING and word.form[0] not in "*?.!)"
-
-
-def _answers(review: Review) -> tuple[Answer, ...]:
-    return review.answers if isinstance(review, Response) else ()
 
 
 def _as_marker(asks: str) -> str | None:

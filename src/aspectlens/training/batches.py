@@ -89,7 +89,7 @@ def _stacked(rows: Sequence[Arrays]) -> Arrays:
         padding = IGNORED if name in _PADDED_AS_IGNORED else 0
         stacks[name] = np.full([len(rows), *shape], padding, first.dtype)
         for row, array in enumerate(arrays):
-            stacks[name][(row, *map(slice, array.shape))] = array
+            stacks[name][row, ...][tuple(slice(size) for size in array.shape)] = array
     return stacks
 
 

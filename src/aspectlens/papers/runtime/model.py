@@ -11,14 +11,15 @@ import numpy as np
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.graph import Floats, open_session
 from aspectlens.inference.request import NO_OPTIONS, Request
-from aspectlens.inference.status import status_of, within
+from aspectlens.inference.status import status_and_language, status_of, within
 from aspectlens.inference.tagging import softmax
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.papers.runtime.folder import PaperFolder, parse_paper_folder
+from aspectlens.papers.runtime.passages import split_passages
 from aspectlens.papers.runtime.queries import Passages, Query, to_arrays
 from aspectlens.papers.runtime.topic_words import TopicWords, topic_words
 from aspectlens.papers.runtime.vocabulary import Vocabulary
-from aspectlens.records import Opinion, Review
+from aspectlens.records import Opinion, Review, Span, plain_review, question_at
 
 _DECIMALS = 3
 Arrays = dict[str, Floats]
@@ -58,10 +59,15 @@ class PaperModel:
         detect = partial(self._detected, topics=asked or self.topics, threshold=threshold)
         results = []
         for review in reviews:
-            status = status_of(review.text, self.language)
-            passages = Passages(review.text).forms if status == "ok" else []
-            opinions = [opinion for words in passages for opinion in detect(words)]
-            results.append(replace(review, opinions=opinions, status=status, model=self.name))
+            status, language = status_and_language(review.text, self.language)
+            opinions = [
+                replace(opinion, quote=quote, question=question_at(review, quote.start))
+                for words in (split_passages(review.text) if status == "ok" else [])
+                for quote in [Span.of(review.text, words[0].start, words[-1].end)]
+                for opinion in detect(tuple(word.form for word in words))
+            ]
+            found = replace(plain_review(review), opinions=opinions, language=language)
+            results.append(replace(found, status=status, model=self.name))
         return results
 
     def classify(self, reviews: Sequence[Review], topics: Sequence[Topic] = ()) -> list[Review]:

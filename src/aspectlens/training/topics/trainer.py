@@ -63,7 +63,8 @@ class TopicTrainer:
         """With "x1" for its code, in as many pieces."""
         ids, first_pieces = self._encoded(sentence.words)
         start, stop = [*first_pieces, len(ids) - 1][sentence.code :][:2]
-        letter, *_, digit = self._encoder.pieces("x1")
+        stand_in = self._encoder.pieces("x1")
+        letter, digit = stand_in[0], stand_in[-1]
         return (*ids[:start], letter, *[digit] * (stop - start - 1), *ids[stop:])
 
     def _read(self, inputs: list[Ids]) -> tuple[TopicStates, Tensor, Tensor]:
