@@ -10,8 +10,29 @@ MODEL_LABELLED = Path(__file__).parent / "model-labelled"
 
 
 @dataclass(frozen=True)
+class Budget:
+    """The steps of each stage, and the sentences or phrases in a step."""
+
+    teacher_steps: int
+    student_steps: int
+    student_sentences: int
+    imitation_steps: int
+    topic_steps: int
+    quote_steps: int
+    quote_phrases: int
+
+
+# Training from the pretrained encoder is for a GPU. Going on from a model is for a CPU.
+_FROM_PRETRAINED = Budget(2_000, 6_000, 512, 1_000, 6_500, 10_000, 512)
+_FROM_A_MODEL = Budget(0, 2_700, 32, 0, 1_400, 3_000, 128)
+
+
+@dataclass(frozen=True)
 class Config:
-    """`encoder` and `teacher` are Hugging Face names or folders. `scale` multiplies all steps."""
+    """Encoders are Hugging Face names or folders. `scale` multiplies all steps.
+
+    With `start`, training goes on from that model folder, which also takes the teacher's place.
+    """
 
     data: Path
     work: Path = Path(".cache/recipe")
@@ -19,8 +40,14 @@ class Config:
     name: str = "default-en-4"
     encoder: str = "sentence-transformers/all-MiniLM-L12-v2"
     teacher: str = "FacebookAI/roberta-large"
+    quote_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    start: Path | None = None
     scale: float = 1.0
     seed: int = 1
+
+    @property
+    def budget(self) -> Budget:
+        return _FROM_A_MODEL if self.start else _FROM_PRETRAINED
 
     @property
     def device(self) -> str:
@@ -33,7 +60,7 @@ class Config:
 
     @property
     def steps_per_checkpoint(self) -> int:
-        return 20 if self.device == "cpu" else 2_000
+        return 100 if self.device == "cpu" else 2_000
 
     def scaled(self, count: int) -> int:
-        return max(round(count * self.scale), 2)
+        return count and max(round(count * self.scale), 2)

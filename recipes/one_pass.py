@@ -22,8 +22,7 @@ from recipes.sampling import Batch, Sampler, Stream, piece_count, to_batch
 from recipes.sources import ASTE_STYLE, DMASTE_STYLE
 from recipes.variation import Variation
 
-TEACHER_STEPS, _TEACHER_SENTENCES = 2_000, 160
-STUDENT_STEPS, _STUDENT_SENTENCES = 6_000, 512
+_TEACHER_SENTENCES = 160
 _TEACHER_SCHEDULE = Schedule(encoder_rate=6e-5, head_rate=5e-4, rate_decay_per_layer=0.94)
 # The lowest layers barely move, because the topic branch starts from them.
 _STUDENT_SCHEDULE = Schedule(encoder_rate=6e-4, rate_decay_per_layer=0.83, weight_decay=0.02)
@@ -56,15 +55,15 @@ def train_teacher(config: Config, corpus: Corpus) -> OnePassNetwork:
         )
         with mixed_precision(teacher):
             scores = teacher(inputs, labels.styles)
-        return _per_piece(head_losses(scores, labels), inputs)
+        return per_piece(head_losses(scores, labels), inputs)
 
     sampler = Sampler(
-        _labelled(corpus, Variation(corpus)), [encoder], _TEACHER_SENTENCES, config.seed
+        labelled_streams(corpus, Variation(corpus)), [encoder], _TEACHER_SENTENCES, config.seed
     )
     take_steps(
         teacher,
         rates_by_depth(teacher, _TEACHER_SCHEDULE),
-        sampler.steps(config.scaled(TEACHER_STEPS), config.loaders),
+        sampler.steps(config.scaled(config.budget.teacher_steps), config.loaders),
         losses,
         config.work / "teacher.checkpoint",
         warm_up_share=0.1,
@@ -90,17 +89,17 @@ def train_student(config: Config, corpus: Corpus, teacher: OnePassNetwork) -> On
         labelled = {
             name: _LABEL_WEIGHT * loss for name, loss in head_losses(scores, labels).items()
         }
-        return _per_piece(labelled | teacher_losses(scores, taught), ours)
+        return per_piece(labelled | teacher_losses(scores, taught), ours)
 
     variation = Variation(corpus)
-    streams = _with_total(_labelled(corpus, variation), _LABELLED_SHARE)
+    streams = _with_total(labelled_streams(corpus, variation), _LABELLED_SHARE)
     streams += _with_total(_unlabelled(corpus, variation), 1 - _LABELLED_SHARE)
     encoders = [encoder, CaselessEncoder(tokenizer_json(config.teacher))]
-    sampler = Sampler(streams, encoders, _STUDENT_SENTENCES, config.seed + 1)
+    sampler = Sampler(streams, encoders, config.budget.student_sentences, config.seed + 1)
     take_steps(
         student,
         rates_by_depth(student, _STUDENT_SCHEDULE),
-        sampler.steps(config.scaled(STUDENT_STEPS), config.loaders),
+        sampler.steps(config.scaled(config.budget.student_steps), config.loaders),
         losses,
         config.work / "student.checkpoint",
         steps_per_checkpoint=config.steps_per_checkpoint,
@@ -133,12 +132,12 @@ def dev_accuracies(
     return accuracies
 
 
-def _per_piece(sums: dict[str, Tensor], inputs: Inputs) -> dict[str, Tensor]:
+def per_piece(sums: dict[str, Tensor], inputs: Inputs) -> dict[str, Tensor]:
     pieces = inputs.mask.sum()
     return {name: loss / pieces for name, loss in sums.items()}
 
 
-def _labelled(corpus: Corpus, variation: Variation) -> list[Stream]:
+def labelled_streams(corpus: Corpus, variation: Variation) -> list[Stream]:
     def example(pool: Pool, number: int, random: Random) -> Example:
         return variation.labelled(pool.examples[number], pool.examples, random)
 

@@ -1,18 +1,20 @@
 """The stage that gives quotes their vectors, for key points.
 
-The pretrained encoder first learns which quotes say the same. A small network then imitates it.
+A small network imitates a pretrained encoder, and learns beside that which quotes say the same.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from functools import cache
+from itertools import chain
 from random import Random
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 from transformers import BertModel
 
+from aspectlens.errors import AspectlensError
 from aspectlens.inference.pieces import Encoded, PieceEncoder
 from aspectlens.inference.topics.vectors import encode_phrase
 from aspectlens.training.batches import Inputs, input_arrays
@@ -22,11 +24,10 @@ from recipes.config import Config
 from recipes.corpus import Corpus
 from recipes.pretrained import load_encoder, tokenizer_json
 
-CONTRAST_STEPS, IMITATION_STEPS = 500, 10_000
-# Without this pull towards the pretrained vectors, only the subjects that were trained on work.
-ANCHOR_WEIGHT = 4.0
-_SHARPNESS = 15
-_CLAUSES, _PHRASES_PER_STEP = 500_000, 512
+_RATE = 1e-3
+_CONTRAST_EVERY, _CONTRAST_WEIGHT, _SHARPNESS = 5, 0.1, 15
+_CLAUSES_PER_STEP = 0.16  # for each phrase of a step, beside the labelled phrases
+_LONGEST_CONTRASTED = 14
 _CLAUSE_BREAK = re.compile(r" (?:[,;:.!?-]+|but|and|so|because) ")
 
 Pairs = list[tuple[str, str, str]]  # two phrases, and a name for what both say
@@ -34,75 +35,66 @@ Pairs = list[tuple[str, str, str]]  # two phrases, and a name for what both say
 
 def train_quote_network(config: Config, corpus: Corpus) -> QuoteNetwork:
     random, encoder = Random(config.seed), PieceEncoder(tokenizer_json(config.encoder))
+    if tokenizer_json(config.quote_encoder) != tokenizer_json(config.encoder):
+        raise AspectlensError("--quote-encoder and --encoder must share one tokenizer.")
+    count, size = config.scaled(config.budget.quote_steps), config.budget.quote_phrases
     torch.manual_seed(config.seed)
-    pretrained = load_encoder(config.encoder).to(config.device)
-    teacher = _contrasted(pretrained, encoder, config, corpus, random)
-    student = QuoteNetwork.like(deepcopy(pretrained).cpu()).to(config.device)
+    teacher = load_encoder(config.quote_encoder).to(config.device)
+    student = QuoteNetwork.like(load_encoder(config.quote_encoder)).to(config.device)
 
     phrases = [encode_phrase(text, encoder) for text in _labelled_phrases(corpus)]
-    phrases += [
-        encoder.encode(words) for words in _clauses(corpus, config.scaled(_CLAUSES), random)
-    ]
+    clauses = _clauses(corpus, round(_CLAUSES_PER_STEP * count * size), random)
+    phrases += map(encoder.encode, clauses)
     phrases.sort(key=lambda phrase: (len(phrase.ids), random.random()))
-    batches = []
-    for start in range(0, len(phrases), _PHRASES_PER_STEP):
-        inputs = _inputs(phrases[start : start + _PHRASES_PER_STEP], config)
+    starts = range(0, len(phrases), size)
+    rounds = (random.sample(starts, len(starts)) for _ in range(count // len(starts) + 1))
+    order, titled = list(chain.from_iterable(rounds))[:count], list(_titled(corpus))
+    pairs = [[] if n % _CONTRAST_EVERY else _pairs(corpus, titled, random) for n in range(count)]
+
+    @cache
+    def taught(start: int) -> tuple[Inputs, Tensor]:
+        inputs = _inputs(phrases[start : start + size], config)
         with torch.no_grad():
-            batches.append((inputs, _vectors(teacher, inputs)))
+            return inputs, _vectors(teacher, inputs)
 
-    def losses(batch: tuple[Inputs, Tensor]) -> dict[str, Tensor]:
-        inputs, wanted = batch
+    def losses(step: tuple[int, Pairs]) -> dict[str, Tensor]:
+        (inputs, wanted), batch = taught(step[0]), step[1]
         with mixed_precision(student):
-            vectors = student(inputs)
-        return {"distance": 1 - (vectors * wanted).sum(-1).mean()}
+            losses = {"distance": 1 - (student(inputs) * wanted).sum(-1).mean()}
+            if batch:
+                both = [encode_phrase(text, encoder) for pair in batch for text in pair[:2]]
+                losses["contrast"] = _CONTRAST_WEIGHT * _contrast(
+                    student(_inputs(both, config)), batch
+                )
+        return losses
 
-    steps = Steps.of(random.choices(batches, k=config.scaled(IMITATION_STEPS)))
-    _train(student, 1e-3, steps, losses, config, "quotes")
+    take_steps(
+        student,
+        [{"params": list(student.parameters()), "peak": _RATE, "weight_decay": 0.0}],
+        Steps.of(list(zip(order, pairs, strict=True))),
+        losses,
+        config.work / "quotes.checkpoint",
+        steps_per_checkpoint=config.steps_per_checkpoint,
+    )
     return student
 
 
-def _contrasted(
-    pretrained: BertModel, encoder: PieceEncoder, config: Config, corpus: Corpus, random: Random
-) -> BertModel:
-    teacher = deepcopy(pretrained)
-    teacher.embeddings.requires_grad_(False)
-    titled = list(_titled(corpus))
-
-    def pairs() -> Pairs:
-        domains = random.sample(corpus.paraphrases, min(len(corpus.paraphrases), 1))
-        groups = [[group.title, *group.quotes] for domain in domains for group in domain]
-        groups += random.sample(corpus.intents, min(len(corpus.intents), 12))
-        drawn = [(*random.sample(group, 2), group[0]) for group in groups if len(group) > 1]
-        return drawn + random.sample(titled, min(len(titled), 48))
-
-    def losses(batch: Pairs) -> dict[str, Tensor]:
-        inputs = _inputs(
-            [encode_phrase(text, encoder) for pair in batch for text in pair[:2]], config
-        )
-        vectors = _vectors(teacher, inputs)
-        with torch.no_grad():
-            before = _vectors(pretrained, inputs)
-        same = torch.tensor([[a[2] == b[2] for b in batch] for a in batch]).to(vectors)
-        likeness = _SHARPNESS * vectors[::2] @ vectors[1::2].T
-        wanted = functional.normalize(same, p=1)
-        return {
-            "contrast": sum(functional.cross_entropy(s, wanted) for s in (likeness, likeness.T))
-            / 2,
-            "anchor": ANCHOR_WEIGHT * (1 - (vectors * before).sum(-1).mean()),
-        }
-
-    steps = Steps.of([pairs() for _ in range(config.scaled(CONTRAST_STEPS))])
-    _train(teacher, 5e-5, steps, losses, config, "quote-teacher")
-    return teacher
+def _pairs(corpus: Corpus, titled: Pairs, random: Random) -> Pairs:
+    """One domain's groups, whose differences are small, with some intents and titled quotes."""
+    groups = [[group.title, *group.quotes] for group in random.choice(corpus.paraphrases)]
+    groups += random.sample(corpus.intents, min(len(corpus.intents), 8))
+    drawn = [(*random.sample(group, 2), group[0]) for group in groups if len(group) > 1]
+    drawn += random.sample(titled, min(len(titled), 40))
+    return [pair for pair in drawn if max(text.count(" ") for text in pair) < _LONGEST_CONTRASTED]
 
 
-def _train(
-    network: nn.Module, rate: float, steps: Steps, losses, config: Config, name: str
-) -> None:
-    weights = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    rates = [{"params": weights, "peak": rate, "weight_decay": 0.01}]
-    checkpoint, every = config.work / f"{name}.checkpoint", config.steps_per_checkpoint
-    take_steps(network, rates, steps, losses, checkpoint, steps_per_checkpoint=every)
+def _contrast(vectors: Tensor, pairs: Pairs) -> Tensor:
+    """Each phrase should be nearer to its own pair's other phrase than to the other pairs'."""
+    same = torch.tensor([[a[2] == b[2] for b in pairs] for a in pairs]).to(vectors)
+    likeness, wanted = _SHARPNESS * vectors[::2] @ vectors[1::2].T, functional.normalize(same, p=1)
+    return (
+        functional.cross_entropy(likeness, wanted) + functional.cross_entropy(likeness.T, wanted)
+    ) / 2
 
 
 def _inputs(phrases: Sequence[Encoded], config: Config) -> Inputs:

@@ -15,10 +15,10 @@ from aspectlens.errors import AspectlensError
 from aspectlens.files.writing.destination import replace_file
 from aspectlens.files.writing.work_folder import differences
 from aspectlens.inference import heads
-from aspectlens.inference.folder import ModelFolder, TopicHead
+from aspectlens.inference.folder import ModelFolder, TopicHead, read_folder
 from aspectlens.training.export import quotes_to_onnx, to_onnx, topics_to_onnx
 from aspectlens.training.restore import from_onnx
-from recipes import one_pass, topic_tuning, tuning
+from recipes import continued, one_pass, topic_tuning, tuning
 from recipes.config import Config
 from recipes.corpus import Corpus, read_corpus
 from recipes.pretrained import tokenizer_json
@@ -37,8 +37,9 @@ def check_inputs(config: Config) -> None:
     identity = {
         name: value
         for name, value in asdict(config).items()
-        if name not in ("data", "work", "labels")
+        if name not in ("data", "work", "labels", "start")
     }
+    identity["start"] = config.start and read_folder(config.start).digest()
     for name, paths in (("data", input_files(config.data)), ("model-labelled data", labels)):
         digests = (hashlib.sha256(path.read_bytes()).digest() for path in paths)
         identity[name] = hashlib.sha256(b"".join(digests)).hexdigest()
@@ -68,10 +69,13 @@ class Stages:
         """The one-pass graph, and the offsets of each annotation style."""
 
         def train() -> tuple[bytes, torch.Tensor]:
-            # A finished teacher comes straight back from its last checkpoint.
-            teacher = one_pass.train_teacher(self.config, self.corpus)
-            student = one_pass.train_student(self.config, self.corpus, teacher).cpu()
-            return to_onnx(student).SerializeToString(), student.styles.detach()
+            if self.config.start:
+                student = continued.train_further(self.config, self.corpus)
+            else:
+                # A finished teacher comes straight back from its last checkpoint.
+                teacher = one_pass.train_teacher(self.config, self.corpus)
+                student = one_pass.train_student(self.config, self.corpus, teacher)
+            return to_onnx(student.cpu()).SerializeToString(), student.styles.detach()
 
         return self.once("student", train)
 

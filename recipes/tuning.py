@@ -82,7 +82,7 @@ def tuned(config: Config, folder: ModelFolder, styles: torch.Tensor) -> ModelFol
 
     triplets, quotes = mean(judged, "target_polarity_f1", "triplet_f1"), mean([points], "quote_f1")
     by_review = mean([kinds], "problem_f1", "request_f1")
-    values = asdict(folder.thresholds) | dict.fromkeys(_BLENDED, 0.5)
+    values = asdict(folder.thresholds) | dict.fromkeys(_BLENDED, 0.0)
     values["shared_target_weight"] = folder.shared_target_weight
     for grid, score in (
         ({"mention": _THRESHOLDS}, mean(mentioned, "target_polarity_f1")),
@@ -120,10 +120,9 @@ def dev_sets(config: Config, model: Model) -> dict[str, DevSet]:
 def with_style_heads(folder: ModelFolder, offsets: dict[str, torch.Tensor]) -> ModelFolder:
     """The model with a head for each style's offsets, so that blends need no second pass."""
     network = from_onnx(folder.graph, folder.heads)
-    network.heads = heads.Layout(folder.heads.widths | dict.fromkeys(offsets, 3))
-    weight, bias = network.scores.weight, network.scores.bias
-    weight.data = torch.cat([weight.data, *(each.T for each in offsets.values())])
-    bias.data = torch.cat([bias.data, torch.zeros(3 * len(offsets))])
+    network.add_heads(heads.Layout(folder.heads.widths | dict.fromkeys(offsets, 3)))
+    network.scores.weight.data[folder.heads.width :] = torch.cat([o.T for o in offsets.values()])
+    network.scores.bias.data[folder.heads.width :] = 0
     return replace(folder, graph=to_onnx(network).SerializeToString(), heads=network.heads)
 
 

@@ -56,6 +56,13 @@ class OnePassNetwork(nn.Module):
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[:layer].requires_grad_(False)
 
+    def add_heads(self, layout: heads.Layout) -> None:
+        """Gives the network the heads that come after its own in `layout`, untrained."""
+        scores = nn.Linear(self.scores.in_features, layout.width)
+        scores.weight.data[: self.heads.width] = self.scores.weight.data
+        scores.bias.data[: self.heads.width] = self.scores.bias.data
+        self.scores, self.heads = scores, layout
+
     def lean_towards(self, tagger: str, offsets: Tensor) -> None:
         """Adds (a share of) a style's offsets to the tagger that is exported."""
         self.scores.weight.data[self.heads.columns[tagger]] += offsets.T

@@ -14,7 +14,7 @@ from aspectlens.training.batches import Inputs
 from aspectlens.training.topics.network import narrowed
 
 _LAYERS = 3
-_WORD_WIDTH = 96
+_WORD_WIDTH = 128
 
 
 class QuoteNetwork(nn.Module):
@@ -28,10 +28,12 @@ class QuoteNetwork(nn.Module):
 
     @classmethod
     def like(cls, pretrained: BertModel) -> Self:
-        """A network made of an encoder's first layers, and of its embeddings' principal axes."""
+        """A network made of some of an encoder's layers, and its embeddings' principal axes."""
         table = pretrained.embeddings.word_embeddings.weight.detach()
         pretrained.embeddings.word_embeddings = nn.Embedding(1, table.shape[1])
-        pretrained.encoder.layer = nn.ModuleList(map(narrowed, pretrained.encoder.layer[:_LAYERS]))
+        layers = pretrained.encoder.layer
+        kept = torch.linspace(0, len(layers) - 1, _LAYERS).long().unique().tolist()
+        pretrained.encoder.layer = nn.ModuleList(narrowed(layers[number]) for number in kept)
         pretrained.config.num_hidden_layers = len(pretrained.encoder.layer)
         centred = table - table.mean(0)
         axes = torch.linalg.svd(centred, full_matrices=False).Vh[:_WORD_WIDTH]
