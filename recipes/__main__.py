@@ -22,11 +22,14 @@ def main(arguments: list[str] | None = None) -> None:
         "name": "the model's name",
         "encoder": "the pretrained encoder: a Hugging Face name or a folder",
         "teacher": "the teacher's pretrained encoder",
+        "quote_encoder": "the pretrained encoder that the quote network imitates",
         "scale": "the share of the full number of steps",
         "seed": "the seed",
     }.items():
         default = getattr(Config, name)
-        parser.add_argument(f"--{name}", type=type(default), default=default, help=purpose)
+        flag = f"--{name.replace('_', '-')}"
+        parser.add_argument(flag, type=type(default), default=default, help=purpose)
+    parser.add_argument("--from", dest="start", type=Path, help="a model folder to go on from")
     options = vars(parser.parse_args(arguments))
     output, config = options.pop("output"), Config(**options)
     logging.basicConfig(format="%(message)s")

@@ -14,13 +14,14 @@ from recipes.point_labels import RealSentence
 from recipes.schemes import Scheme
 
 _MANY_NEUTRALS = ("mams-categories", "semeval14-restaurant")
-_MOST_PER_SET, _UNLABELLED_PER_DOMAIN = 3_500, 8_000
+# Each sentence's states are computed once and kept, so a short run draws on fewer sentences.
+_PER_SET_AND_STEP, _PER_DOMAIN_AND_STEP = 0.55, 1.0
 _BATCH, _STRANGERS, _UNLABELLED, _VERDICTS = 32, 8, 32, 5
 _PRONOUNS = ("it", "they", "this", "them", "he", "she", "here", "there")
 
 
 class TopicPool:
-    def __init__(self, corpus: Corpus, random: Random) -> None:
+    def __init__(self, corpus: Corpus, steps: int, random: Random) -> None:
         self._random, self._schemes, self._paraphrases = random, corpus.schemes, corpus.paraphrases
         self._names = [
             name
@@ -29,7 +30,7 @@ class TopicPool:
             for name in (first, *topic.other_names)
         ]
         self._public = {
-            name: self._some(sentences, _MOST_PER_SET)
+            name: self._some(sentences, round(_PER_SET_AND_STEP * steps))
             for name, sentences in corpus.topic_sets.items()
         }
         self._targeted = [
@@ -47,7 +48,7 @@ class TopicPool:
         self._unlabelled = [
             Sentence(tuple(words))
             for sentences in corpus.unlabelled.values()
-            for sentence in self._some(sentences, _UNLABELLED_PER_DOMAIN)
+            for sentence in self._some(sentences, round(_PER_DOMAIN_AND_STEP * steps))
             if len(words := sentence.split(" ")) < 30
         ]
 

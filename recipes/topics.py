@@ -4,8 +4,11 @@ from random import Random
 
 import torch
 
+from aspectlens.inference.folder import read_folder
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.training.export import dither
 from aspectlens.training.network import OnePassNetwork
+from aspectlens.training.restore import topics_from_onnx
 from aspectlens.training.topics.network import TopicNetwork
 from aspectlens.training.topics.states import States
 from aspectlens.training.topics.trainer import TopicTrainer
@@ -14,19 +17,26 @@ from recipes.corpus import Corpus
 from recipes.pretrained import load_encoder, tokenizer_json
 from recipes.topic_pool import TopicPool
 
-LAYERS = 3
-IMITATION_STEPS, STEPS = 1_000, 6_500
+_LAYERS = 2
+_PACE_FROM_A_MODEL = 0.4
 
 
 def train_topic_network(config: Config, corpus: Corpus, student: OnePassNetwork) -> TopicNetwork:
-    pool = TopicPool(corpus, Random(config.seed))
-    batches = [pool.imitation() for _ in range(config.scaled(IMITATION_STEPS))]
-    batches += [pool.batch() for _ in range(config.scaled(STEPS))]
+    pool = TopicPool(corpus, config.budget.topic_steps, Random(config.seed))
+    batches = [pool.imitation() for _ in range(config.scaled(config.budget.imitation_steps))]
+    batches += [pool.batch() for _ in range(config.scaled(config.budget.topic_steps))]
     torch.manual_seed(config.seed)
-    network = TopicNetwork(load_encoder(config.encoder), LAYERS).to(config.device)
+    if earlier := config.start and read_folder(config.start).topics:
+        network, pace = topics_from_onnx(earlier.graph), _PACE_FROM_A_MODEL
+    else:
+        network, pace = TopicNetwork(load_encoder(config.encoder), _LAYERS), 1.0
     states = States(
         student.encoder.to(config.device), load_encoder(config.encoder).to(config.device)
     )
-    trainer = TopicTrainer(network, states, PieceEncoder(tokenizer_json(config.encoder)))
-    trainer.train(batches, config.work / "topics.checkpoint", 10 * config.steps_per_checkpoint)
+    encoder = PieceEncoder(tokenizer_json(config.encoder))
+    TopicTrainer(network.to(config.device), states, encoder).train(
+        batches, config.work / "topics.checkpoint", 2 * config.steps_per_checkpoint, pace
+    )
+    if earlier:
+        dither(network.cpu())
     return network

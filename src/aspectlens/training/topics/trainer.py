@@ -34,13 +34,16 @@ class TopicTrainer:
         self._encoded = cache(encoder.encode)
         self._phrase_ids = cache(lambda text: encode_phrase(text, encoder).ids)
 
-    def train(self, batches: Sequence[TopicBatch], checkpoint: Path, every: int = 200) -> None:
+    def train(
+        self, batches: Sequence[TopicBatch], checkpoint: Path, every: int = 200, pace: float = 1.0
+    ) -> None:
+        """`pace` multiplies every learning rate."""
         self._prepare(batches)
         groups = defaultdict(list)
         for name, parameter in self._network.named_parameters():
             rate = _LAYER_RATE if name.startswith("layers.") else _HEAD_RATE
             groups[rate if "." in name else _NUMBER_RATE].append(parameter)
-        parameters = [{"params": group, "peak": rate} for rate, group in groups.items()]
+        parameters = [{"params": group, "peak": pace * rate} for rate, group in groups.items()]
         take_steps(
             self._network,
             parameters,
