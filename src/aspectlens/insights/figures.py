@@ -1,7 +1,7 @@
 """Every figure of a report, as plain data. The page, the workbook and the rows all show these."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,10 +11,14 @@ from aspectlens.inference.model import Model
 from aspectlens.insights import contrasts
 from aspectlens.insights.breakdown import MENTIONED, Breakdown, Tally, by_group
 from aspectlens.insights.corpus import NEGATIVE, NONE, Corpus
-from aspectlens.insights.statistics import Gap, Reals, mean_gap
+from aspectlens.insights.key_points.assignment import Assignment
+from aspectlens.insights.key_points.completion import with_quotes_and_kinds
+from aspectlens.insights.key_points.discovery import find_points
+from aspectlens.insights.key_points.placing import under_topics
+from aspectlens.insights.key_points.points_file import PointsFile
+from aspectlens.insights.key_points.tracking import KeyPoints, track
+from aspectlens.insights.statistics import Gap, Reals, rating_gap
 from aspectlens.insights.themes import Theme, with_themes
-
-FEWEST_RATINGS = 10
 
 
 @dataclass(frozen=True)
@@ -63,22 +67,36 @@ class Figures:
     """
 
     corpus: Corpus
-    themes: list[Theme] | None
-    theme_model: str | None
+    assignment: Assignment
+    key_points: KeyPoints
     overall: Breakdown
     ranked: list[int]
     timeline: Timeline | None
     ratings: Ratings | None
     groups: Breakdown | None
     differences: contrasts.Search | None
+    themes: list[Theme] | None = None
+    theme_model: str | None = None
 
 
-def compute_figures(corpus: Corpus, get_model: Callable[[], Model]) -> Figures:
-    """The figures of some results. `get_model` is called only where themes must be found."""
-    themes: list[Theme] | None = None if corpus.topics else []
-    model = get_model() if not corpus.topics and len(corpus.opinions) else None
-    if model:
+def compute_figures(
+    corpus: Corpus, get_model: Callable[[], Model], points: PointsFile | None = None
+) -> Figures:
+    """The figures of some results, with their key points, and with themes if they lack topics."""
+    model = get_model()
+    corpus = with_quotes_and_kinds(corpus, model)
+    assignment = Assignment.of_nothing(len(corpus.opinions))
+    if model.has_quote_vectors:
+        assignment = find_points(corpus, model, points)
+    themes = None
+    if not corpus.topics:
         corpus, themes = with_themes(corpus, model)
+    figures = figures_of(corpus, under_topics(assignment, corpus))
+    return replace(figures, themes=themes, theme_model=model.name if themes else None)
+
+
+def figures_of(corpus: Corpus, assignment: Assignment) -> Figures:
+    """The statistics alone, on topics and key points as they are given. It needs no model."""
     tally, columns = Tally(corpus), corpus.columns
     overall = Breakdown([""], np.zeros(len(corpus.texts), np.int64), tally)
     timeline = ratings = groups = None
@@ -88,10 +106,11 @@ def compute_figures(corpus: Corpus, get_model: Callable[[], Model]) -> Figures:
         ratings = _ratings(corpus.ratings, tally)
     if columns.group is not None:
         groups = by_group(corpus.groups, tally)
+    months, stars = timeline.months if timeline else None, ratings.values if ratings else None
     return Figures(
         corpus=corpus,
-        themes=themes,
-        theme_model=model.name if model else None,
+        assignment=assignment,
+        key_points=track(corpus, assignment, months, groups, stars),
         overall=overall,
         ranked=np.argsort(-overall.counts[:, MENTIONED, 0], kind="stable").tolist(),
         timeline=timeline,
@@ -123,12 +142,7 @@ def _ratings(cells: Sequence[str], tally: Tally) -> Ratings:
     read = read_ratings(cells)
     values: Reals = np.array(read, np.float64)
     rated = ~np.isnan(values)
-    by_complaint = {}
-    for topic in range(tally.topics):
-        complains = np.zeros(len(cells), bool)
-        complains[tally.reviews_with(topic, NEGATIVE)] = True
-        some, others = values[rated & complains], values[rated & ~complains]
-        if min(len(some), len(others)) >= FEWEST_RATINGS:
-            by_complaint[topic] = mean_gap(some, others)
+    gaps = (rating_gap(values, tally.reviews_with(t, NEGATIVE)) for t in range(tally.topics))
+    by_complaint = {topic: gap for topic, gap in enumerate(gaps) if gap}
     mean = float(values[rated].mean()) if rated.any() else None
     return Ratings(values, Missing.of(cells, read), mean, by_complaint)

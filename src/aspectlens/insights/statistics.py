@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from aspectlens.insights.corpus import Integers
 
 Reals = NDArray[np.float64]
+FEWEST_RATINGS = 10
 _Z = 1.959964  # for 95%
 
 
@@ -64,6 +65,14 @@ def mean_gap(some: Reals, others: Reals) -> Gap:
     first, second = (_Z**3 + _Z) / 4, (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
     quantile = _Z + first / freedom + second / freedom**2
     return Gap(len(some), float(some.mean()), float(others.mean()), quantile * math.sqrt(variance))
+
+
+def rating_gap(ratings: Reals, reviews: Integers) -> Gap | None:
+    """Some reviews' ratings against all the others', where both have enough. NaN is no rating."""
+    if len(reviews) < FEWEST_RATINGS:
+        return None
+    some, others = (r[~np.isnan(r)] for r in (ratings[reviews], np.delete(ratings, reviews)))
+    return mean_gap(some, others) if min(len(some), len(others)) >= FEWEST_RATINGS else None
 
 
 class ExactTest:

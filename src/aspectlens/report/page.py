@@ -10,9 +10,9 @@ from aspectlens.insights import highlights, notes
 from aspectlens.insights.breakdown import MOST_GROUPS
 from aspectlens.insights.contrasts import LONGEST_SPELL, Contrast, Search
 from aspectlens.insights.corpus import NEGATIVE, POSITIVE
-from aspectlens.insights.figures import FEWEST_RATINGS, Figures
+from aspectlens.insights.figures import Figures
 from aspectlens.insights.quotes import choose_quotes
-from aspectlens.insights.statistics import Share
+from aspectlens.insights.statistics import FEWEST_RATINGS, Share
 from aspectlens.report import trend_chart
 
 _TEMPLATES = Path(__file__).parent / "templates"

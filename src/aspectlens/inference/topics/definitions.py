@@ -13,6 +13,13 @@ import yaml
 
 from aspectlens.errors import AspectlensError
 from aspectlens.files.reading.source import Source, open_source
+from aspectlens.files.reading.yaml_nodes import (
+    compose,
+    fields_of,
+    line_of,
+    require_format,
+    value_of,
+)
 
 TOPIC_FORMAT = 1
 MAX_TOPICS = 500
@@ -151,64 +158,24 @@ def _only_cell(line: str, source: Source, number: int) -> str:
 
 
 def _yaml_entries(text: str, source: Source) -> Iterator[tuple[int, object]]:
-    """Nodes, unlike values, know their line, and leave names such as `no` and `1.10` as typed."""
-    try:
-        root = yaml.compose(text, yaml.SafeLoader)
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        problem = f"it is not valid YAML ({error.problem}). Check the indentation and the quotes."
-        raise source.error(problem, f"line {mark.line + 1 if mark else 1}") from error
-    except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
-        raise source.error("it holds a control character. Delete it.", f"line {line}") from error
-    except RecursionError as error:
-        raise source.error("it is nested too deeply for a topic file.", "line 1") from error
+    root = compose(text, source)
     if isinstance(root, yaml.MappingNode):
-        fields = _fields(root, ("format", "topics"), source)
-        if (version := fields.get("format")) and version.value != str(TOPIC_FORMAT):
-            problem = f"the format is not {TOPIC_FORMAT}. Correct it, or upgrade aspectlens."
-            raise source.error(problem, f"line {_line(version)}")
+        fields = fields_of(root, ("format", "topics"), "topic", source)
+        require_format(fields.get("format"), TOPIC_FORMAT, source)
         root = fields.get("topics", root)
     if root is not None and not isinstance(root, yaml.SequenceNode):
         problem = "a list of topics must come here. Write 'topics:', then a line '- NAME' for each."
-        raise source.error(problem, f"line {_line(root)}")
+        raise source.error(problem, f"line {line_of(root)}")
     for node in root.value if root else []:
         if isinstance(node, yaml.MappingNode):
-            fields = _fields(node, _FIELDS, source)
-            yield _line(node), {name: _value(value) for name, value in fields.items()}
+            fields = fields_of(node, _FIELDS, "topic", source)
+            yield line_of(node), {name: value_of(value) for name, value in fields.items()}
         elif isinstance(node, yaml.ScalarNode) and not node.style and _has_lines(node):
             problem = "a name runs on from the line above. Line up the dashes, and use 'parent'."
-            raise source.error(problem, f"line {_line(node) + 1}")
+            raise source.error(problem, f"line {line_of(node) + 1}")
         else:
-            yield _line(node), _value(node)
-
-
-def _fields(node: yaml.MappingNode, known: tuple[str, ...], source: Source) -> dict[str, yaml.Node]:
-    fields: dict[str, yaml.Node] = {}
-    for key, value in node.value:
-        name = key.value.lower() if isinstance(key, yaml.ScalarNode) else "?"
-        if name in fields:
-            problem = f"{name!r} is given twice. Delete one, or start a new topic with '- '."
-            raise source.error(problem, f"line {_line(key)}")
-        if name not in known:
-            problem = f"{name[:80]!r} is no field here. Use {', '.join(known)}."
-            raise source.error(problem, f"line {_line(key)}")
-        fields[name] = value
-    return fields
-
-
-def _value(node: yaml.Node, nested: bool = False) -> object:
-    """Text, or a list of texts. Nothing deeper is followed, as aliases can make it endless."""
-    if isinstance(node, yaml.ScalarNode):
-        return None if node.tag.endswith(":null") else node.value
-    if isinstance(node, yaml.SequenceNode):
-        return [] if nested else [_value(item, nested=True) for item in node.value]
-    return {}
+            yield line_of(node), value_of(node)
 
 
 def _has_lines(node: yaml.Node) -> bool:
     return bool(node.end_mark.line > node.start_mark.line)
-
-
-def _line(node: yaml.Node) -> int:
-    return int(node.start_mark.line) + 1

@@ -1,0 +1,192 @@
+"""Finds the key points of a corpus, and gives each quote to the one that it is most like.
+
+A point is defined by a few quotes, whether it comes from a points file or was just found. So a
+file that nobody edited gives the figures of the report that it was made from.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aspectlens.inference.graph import Floats
+from aspectlens.inference.model import Model
+from aspectlens.insights.corpus import NONE, Corpus, Integers
+from aspectlens.insights.key_points.assignment import (
+    DROPPED,
+    GENERAL,
+    OTHER,
+    POINT_KINDS,
+    Assignment,
+    Point,
+    PointKind,
+)
+from aspectlens.insights.key_points.clustering import average_link, representatives, unit
+from aspectlens.insights.key_points.names import Names, find_names
+from aspectlens.insights.key_points.points_file import Entry, PointsFile
+from aspectlens.insights.key_points.titles import as_title, best_title
+from aspectlens.insights.key_points.tracking import FEWEST_REVIEWS
+from aspectlens.insights.key_points.wordings import Wordings, in_parts
+
+_SAMPLE, _MOST_SAMPLES = 4_000, 6
+_MOST_OF_A_KIND = 800
+_DEFINING_QUOTES = 10
+_COMMONEST_VERDICTS = 500
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Cosines, which `benchmarks.key_points` chooses on its dev files."""
+
+    join: float = 0.3  # the mean between two groups of quotes that become one
+    same: float = 0.65  # between the centres of two groups that say the same
+    belongs: float = 0.45  # between a quote and the centre of its point
+    related: float = 0.3  # the same, for a quote that is only on the point's subject
+    general: float = 0.85  # between a verdict and a quote that says no more than it
+
+
+CHOSEN = Thresholds()
+
+
+def find_points(
+    corpus: Corpus, model: Model, kept: PointsFile | None = None, thresholds: Thresholds = CHOSEN
+) -> Assignment:
+    """The `kept` points, and those of the quotes that they leave. Opinions need their kinds."""
+    names = find_names(corpus, model, kept.product_names if kept else None)
+    verdicts = Wordings(corpus, "verdict", model, names)
+    commonest = np.argsort(-verdicts.counts, kind="stable")[:_COMMONEST_VERDICTS]
+    usual_verdicts = verdicts.plain_vectors(commonest)
+    entries = kept.entries if kept else ()
+    points, number_of = _kept_points(entries)
+    result = Assignment.of_nothing(len(corpus.opinions))
+    for kind in POINT_KINDS:
+        wordings = Wordings(corpus, kind, model, names)
+        sorter = _Sorter(wordings, names, usual_verdicts, thresholds)
+        own = [entry for entry in entries if entry.kind == kind]
+        sorter.assign([entry.quotes for entry in own], [number_of[entry] for entry in own])
+        found = sorter.discover(kind, first_number=len(points))
+        points += found
+        result.point_of[wordings.opinions] = sorter.point_of[wordings.of_opinion]
+        result.typicality[wordings.opinions] = sorter.typicality[wordings.of_opinion]
+        result.nearest[wordings.opinions] = sorter.nearest[wordings.of_opinion]
+    product = tuple(sorted(names.product))
+    return replace(result, points=points, product_names=product, points_file=kept and kept.name)
+
+
+def _kept_points(entries: Sequence[Entry]) -> tuple[list[Point], dict[Entry, int]]:
+    """The file's points, and each entry's number among them."""
+    points: list[Point] = []
+    numbers: dict[object, int] = {}
+    for entry in entries:
+        if not entry.drop and numbers.setdefault(entry.point_key, len(points)) == len(points):
+            points.append(Point(entry.title, entry.kind, entry.quotes, entry.topic, is_kept=True))
+    return points, {e: DROPPED if e.drop else numbers[e.point_key] for e in entries}
+
+
+class _Sorter:
+    """Sorts the wordings of one kind into points. Its arrays are as `Assignment`'s, by wording."""
+
+    def __init__(
+        self, wordings: Wordings, names: Names, verdicts: Floats, thresholds: Thresholds
+    ) -> None:
+        self._wordings, self._names, self._thresholds = wordings, names, thresholds
+        self.point_of = np.where(wordings.has_words, OTHER, GENERAL)
+        self.typicality = np.zeros(len(wordings), np.float32)
+        self.nearest = np.full(len(wordings), NONE)
+        for some in in_parts(self._open()):
+            likeness = (wordings.plain_vectors(some) @ verdicts.T).max(1, initial=0)
+            self.point_of[some[likeness >= thresholds.general]] = GENERAL
+
+    def assign(self, definitions: Sequence[Sequence[str]], numbers: Sequence[int]) -> None:
+        """Gives each open wording to the nearest definition, or to the one that lists it."""
+        if not definitions or not len(self._wordings):
+            return
+        vectors = self._wordings.vectors_of([quote for quotes in definitions for quote in quotes])
+        starts = np.cumsum([0, *map(len, definitions[:-1])])
+        centres, rows = unit(np.add.reduceat(vectors, starts)), self._open()
+        nearest, likeness = self._nearest(rows, centres)
+        of_rows = np.array(numbers)[nearest]
+        nearer = likeness >= np.maximum(self.typicality[rows], self._thresholds.related)
+        self.nearest[rows[nearer]] = np.maximum(of_rows[nearer], NONE)
+        self.typicality[rows[nearer]] = likeness[nearer]
+        belongs = likeness >= self._thresholds.belongs
+        self.point_of[rows[belongs]] = of_rows[belongs]
+        for quotes, centre, number in zip(definitions, centres, numbers, strict=True):
+            listed = np.array([n for q in quotes if (n := self._wordings.number_of(q)) is not None])
+            if len(listed):
+                self.point_of[listed] = number
+                self.typicality[listed] = self._wordings.vectors(listed) @ centre
+
+    def discover(self, kind: PointKind, first_number: int) -> list[Point]:
+        """The points of the open wordings, which are assigned to them."""
+        points = list(filter(None, (self._point(kind, group) for group in self._groups())))
+        self.assign([p.quotes for p in points], range(first_number, first_number + len(points)))
+        return points
+
+    def _groups(self) -> list[Integers]:
+        """Groups of a sample, then of a sample of what those leave, and so on."""
+        rows, groups = self._open(), list[Integers]()
+        rows = rows[np.argsort(self._wordings.counts[rows] == 1, kind="stable")]
+        waiting = rows
+        for _ in range(_MOST_SAMPLES):
+            sample, waiting = waiting[:_SAMPLE], waiting[_SAMPLE:]
+            linked = average_link(self._wordings.vectors(sample), self._thresholds.join)
+            groups += (sample[group] for group in linked if self._is_enough(sample[group]))
+            if not len(waiting):
+                break
+            if groups:
+                _, likeness = self._nearest(waiting, self._centres(groups))
+                waiting = waiting[likeness < self._thresholds.belongs]
+        if not groups:
+            return []
+        groups = self._merged(self._regrouped(rows, self._merged(groups)))
+        groups.sort(key=lambda group: -self._wordings.counts[group].sum())
+        return self._regrouped(rows, groups[:_MOST_OF_A_KIND])
+
+    def _merged(self, groups: list[Integers]) -> list[Integers]:
+        if not groups:
+            return []
+        alike = average_link(self._centres(groups), self._thresholds.same)
+        return [np.concatenate([groups[n] for n in some]) for some in alike]
+
+    def _regrouped(self, rows: Integers, groups: list[Integers]) -> list[Integers]:
+        """The wordings that belong to each group's centre."""
+        if not groups:
+            return []
+        nearest, likeness = self._nearest(rows, self._centres(groups))
+        nearest[likeness < self._thresholds.belongs] = NONE
+        return list(filter(self._is_enough, (rows[nearest == n] for n in range(len(groups)))))
+
+    def _point(self, kind: PointKind, group: Integers) -> Point | None:
+        """The point of some wordings, unless each one of them is about someone by name."""
+        group = group[:_SAMPLE]
+        quotes = [self._wordings.quotes[wording] for wording in group]
+        vectors, weights = self._wordings.vectors(group), self._weights(group)
+        typicality = vectors @ unit(weights @ vectors)
+        ranked = np.argsort(-typicality, kind="stable")[:200].tolist()
+        if not (nameless := [n for n in ranked if not self._names.has_person(quotes[n])]):
+            return None
+        title = nameless[best_title([quotes[n] for n in nameless], typicality[nameless])]
+        defining = dict.fromkeys([title, *representatives(vectors, weights, _DEFINING_QUOTES)])
+        return Point(as_title(quotes[title]), kind, tuple(quotes[n] for n in defining))
+
+    def _open(self) -> Integers:
+        return np.flatnonzero(self.point_of == OTHER)
+
+    def _is_enough(self, group: Integers) -> bool:
+        return bool(self._wordings.counts[group].sum() >= FEWEST_REVIEWS)
+
+    def _weights(self, group: Integers) -> Floats:
+        return np.sqrt(self._wordings.counts[group], dtype=np.float32)
+
+    def _centres(self, groups: list[Integers]) -> Floats:
+        samples = (group[:_SAMPLE] for group in groups)
+        return unit(np.stack([self._weights(s) @ self._wordings.vectors(s) for s in samples]))
+
+    def _nearest(self, rows: Integers, centres: Floats) -> tuple[Integers, Floats]:
+        """For each wording the nearest centre, and how like it it is."""
+        nearest, likeness = np.zeros(len(rows), np.int64), np.zeros(len(rows), np.float32)
+        for places in in_parts(np.arange(len(rows))):
+            cosines = self._wordings.vectors(rows[places]) @ centres.T
+            nearest[places], likeness[places] = cosines.argmax(1), cosines.max(1)
+        return nearest, likeness

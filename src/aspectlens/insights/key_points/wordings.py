@@ -1,0 +1,103 @@
+"""The distinct wordings of one kind of quote, as vectors that can be compared."""
+
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+
+from aspectlens.inference.graph import Floats
+from aspectlens.inference.model import Model
+from aspectlens.insights.corpus import KINDS, Corpus, Integers
+from aspectlens.insights.key_points.clustering import unit
+from aspectlens.insights.key_points.names import Names
+from aspectlens.records import Kind
+from aspectlens.text.cleanup import readable
+
+LONGEST_QUOTE = 300  # characters; the rest is not read
+_AT_ONCE = 2_048
+_MOST_THREADS = 8
+_STEPS_PER_UNIT = 300  # of a stored vector, whose numbers are bytes
+# Of a few quotes, the mean is mostly what they say, and not what all of their kind share.
+_QUOTES_FOR_HALF_THE_MEAN = 30
+
+
+class Wordings:
+    """The quotes of one kind, without names, each wording once and in an order of its own.
+
+    `opinions` are their rows in the corpus, and `of_opinion` has each one's wording. `quotes` has
+    each wording as someone wrote it, and `counts` the number of reviews that have it.
+    """
+
+    def __init__(self, corpus: Corpus, kind: Kind, model: Model, names: Names) -> None:
+        self._model, self._names = model, names
+        self.opinions = np.flatnonzero(corpus.opinions["kind"] == KINDS.index(kind))
+        keys, spellings = self._read(corpus)
+        # Any first part of this order is a fair sample, however the reviews were sorted.
+        self._keys = sorted(spellings, key=lambda k: (zlib.crc32(k.encode(errors="replace")), k))
+        self._numbers = {key: number for number, key in enumerate(self._keys)}
+        self.quotes = [spellings[key] for key in self._keys]
+        self.of_opinion = np.array([self._numbers[key] for key in keys], np.int64)
+        reviews = corpus.opinions["review"][self.opinions]
+        pairs = np.unique(self.of_opinion * len(corpus.texts) + reviews)
+        self.counts = np.bincount(pairs // len(corpus.texts), minlength=len(self))
+        self.has_words = np.array([any(map(str.isalpha, key)) for key in self._keys], bool)
+        self._stored = self._encoded(self._keys)
+        total = self._stored.sum(0, np.int64)
+        self._mean = (total / (len(self) + _QUOTES_FOR_HALF_THE_MEAN)).astype(np.float32)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def vectors(self, wordings: Integers) -> Floats:
+        """Unit vectors, less what the file's quotes of this kind have in common."""
+        return unit(self._stored[wordings] - self._mean)
+
+    def plain_vectors(self, wordings: Integers) -> Floats:
+        """Unit vectors as the model gives them, to compare with those of another kind."""
+        return unit(self._stored[wordings].astype(np.float32))
+
+    def vectors_of(self, quotes: Sequence[str]) -> Floats:
+        """As `vectors`, for quotes that need not be in the corpus."""
+        return unit(self._encoded([self._key(quote) for quote in quotes]) - self._mean)
+
+    def number_of(self, quote: str) -> int | None:
+        return self._numbers.get(self._key(quote))
+
+    def _read(self, corpus: Corpus) -> tuple[list[str], dict[str, str]]:
+        """Each opinion's wording, and the plainest spelling of each wording."""
+        spellings: dict[str, str] = {}
+
+        @cache
+        def key_of(written: str) -> str:
+            quote = readable(written[:LONGEST_QUOTE])
+            key = self._key(quote)
+            spellings[key] = min(spellings.get(key, quote), quote, key=self._plainness)
+            return key
+
+        return list(map(key_of, corpus.words("quote", self.opinions))), spellings
+
+    def _key(self, quote: str) -> str:
+        return self._names.without(quote).lower().strip(" .!,")
+
+    @staticmethod
+    def _plainness(quote: str) -> tuple[int, bool, str]:
+        return len(quote), quote.isupper(), quote.swapcase()
+
+    def _encoded(self, keys: list[str]) -> np.ndarray:
+        stored = np.empty((len(keys), self._model.quote_vectors([]).shape[1]), np.int8)
+
+        def encode(start: int) -> None:
+            vectors = self._model.quote_vectors(keys[start : start + _AT_ONCE])
+            stored[start : start + _AT_ONCE] = (vectors * _STEPS_PER_UNIT).round().clip(-127, 127)
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            list(pool.map(encode, range(0, len(keys), _AT_ONCE)))
+        return stored
+
+
+def in_parts(wordings: Integers) -> Iterator[Integers]:
+    """Few enough at a time to have their vectors in memory."""
+    return (wordings[start : start + _AT_ONCE] for start in range(0, len(wordings), _AT_ONCE))
