@@ -16,7 +16,7 @@ def test_a_run_prints_nothing_and_tells_its_callbacks(reviews, tmp_path, capfd):
     analysis.run(Callbacks(notices.append, steps.append, summaries.append))
     assert capfd.readouterr() == ("", "")
     assert [(step.done, step.total) for step in steps if step.total] == [(n, 3) for n in range(4)]
-    assert summaries[0].subjects["negative"] == {"speakers": 1}
+    assert summaries[0].polarities["negative"] == 1
     assert notices[-1] == f"Wrote {tmp_path / 'report.html'}"
 
 

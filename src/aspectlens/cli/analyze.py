@@ -20,7 +20,6 @@ from aspectlens.inference.topics.definitions import as_topics
 from aspectlens.insights.columns import Columns
 from aspectlens.pipeline.analysis import Analysis
 from aspectlens.pipeline.job import Job
-from aspectlens.pipeline.summary import Summary
 from aspectlens.records import Review, answering
 
 _OUTPUT_HELP = f"{options.OUTPUT_HELP} [default: NAME.opinions.csv]"
@@ -132,7 +131,7 @@ def _analyze_text(
         print_review(work(reviews)[0])
         return
     with shown_run(destination := output_named(output)) as callbacks:
-        Job(reviews, work, 1, callbacks, summary=Summary(bool(request.topics))).run(destination)
+        Job(reviews, work, 1, callbacks).run(destination)
 
 
 def _default_output(inputs: list[str]) -> str:

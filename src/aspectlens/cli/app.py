@@ -16,6 +16,7 @@ from aspectlens.cli.classify import classify
 from aspectlens.cli.convert import convert
 from aspectlens.cli.datasets import datasets
 from aspectlens.cli.evaluate import evaluate
+from aspectlens.cli.points import points
 from aspectlens.cli.report import report
 from aspectlens.cli.reproduce import reproduce
 from aspectlens.cli.serve import serve
@@ -34,6 +35,7 @@ app = typer.Typer(
 )
 for command in (analyze, report, classify, evaluate, convert, train, serve, reproduce, attention):
     app.command()(command)
+app.add_typer(points, name="points")
 app.add_typer(topics, name="topics")
 app.add_typer(datasets, name="datasets")
 

@@ -14,6 +14,7 @@ from aspectlens.files.writing.destination import check_output
 from aspectlens.inference.loading import load_model
 from aspectlens.labels.formats import read_opinions
 from aspectlens.pipeline.job import Job
+from aspectlens.pipeline.summary import Summary
 
 _RECORDS_HELP = "Records, a table with review_text and target, or a public set's file."
 
@@ -38,4 +39,6 @@ def classify(
                 "will get the polarity of the whole review."
             )
         with shown_run(destination := output_named(output)) as callbacks:
-            Job(reviews, model.classify, usable_cores(), callbacks).run(destination)
+            summary = Summary(by_target=True)
+            job = Job(reviews, model.classify, usable_cores(), callbacks, summary=summary)
+            job.run(destination)

@@ -11,6 +11,12 @@ import typer
 from aspectlens.files.dates import DateOrder
 from aspectlens.inference.topics.definitions import PRESETS
 
+ResultsArgument = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="RESULTS...", help="Files that analyze wrote, or folders or ZIP archives of them."
+    ),
+]
 ModelOption = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A model folder. [default: the bundled model]"),

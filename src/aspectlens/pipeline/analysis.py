@@ -18,11 +18,12 @@ from aspectlens.inference.loading import AnyModel, load_model, theme_model
 from aspectlens.inference.request import NO_OPTIONS, Request
 from aspectlens.insights.columns import SAMPLE_REVIEWS, Columns
 from aspectlens.insights.corpus import Collector, gather
+from aspectlens.insights.figures import compute_figures
 from aspectlens.pipeline.callbacks import SILENT, Callbacks, Progress
 from aspectlens.pipeline.exports import Export, Exports, open_exports
 from aspectlens.pipeline.job import Job, Output
 from aspectlens.pipeline.reporting import REPORT_SUFFIXES, read_corpus, write_report
-from aspectlens.pipeline.summary import Summary
+from aspectlens.pipeline.sample import Sample
 from aspectlens.pipeline.update import Update
 
 
@@ -63,11 +64,12 @@ class Analysis:
                 if exports and (others := update.models - {model.name, None}):
                     notify(f"The earlier reviews keep what {listed(map(str, others))} found.")
             collector = Collector(self.columns) if self.report and not update else None
+            sample = Sample() if callbacks.figures and exports and not self.report else None
             if exports:
                 job = self._job(exports, request, model, callbacks)
                 job.before_saving = partial(_earlier_results, inputs, update)
-                if collector:
-                    job.on_result = collector.add
+                if keeper := collector or sample:
+                    job.on_result = keeper.add
                 job.run(self.output, self.resume)
         if self.report:
             saved = [str(self.output)]
@@ -76,6 +78,10 @@ class Analysis:
             )
             titles = self.inputs if collector else saved
             write_report(corpus, self.report, titles, partial(theme_model, model), callbacks)
+        elif sample and callbacks.figures:
+            callbacks.progress(Progress("Looking for key points"))
+            figures = compute_figures(gather(sample, self.columns), partial(theme_model, model))
+            callbacks.figures(figures, not sample.is_whole)
 
     def _job(
         self, exports: list[Export], request: Request, model: AnyModel, callbacks: Callbacks
@@ -83,7 +89,7 @@ class Analysis:
         reviews = Exports(exports, tuple(topic.name for topic in request.topics))
         work = partial(model.analyze, request=request)
         identity = self._identity(exports, request, model)
-        return Job(reviews, work, self.workers, callbacks, identity, Summary(bool(request.topics)))
+        return Job(reviews, work, self.workers, callbacks, identity)
 
     def _identity(self, exports: list[Export], request: Request, model: AnyModel) -> Identity:
         options = asdict(request)

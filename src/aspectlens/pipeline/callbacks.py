@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from aspectlens.errors import Notify
+from aspectlens.insights.figures import Figures
 from aspectlens.pipeline.summary import Summary
 
 
@@ -25,11 +26,14 @@ class Callbacks:
     """A run calls these on its own thread. One that raises stops the run, and its work is kept.
 
     `progress` is called at each stage and after each review; `summary` once the results are saved.
+    `figures` gets those of the report, or with no report those of the run, and whether they are of
+    a sample. Without it, a run with no report computes none.
     """
 
     notify: Notify = _ignore
     progress: Callable[[Progress], None] = _ignore
     summary: Callable[[Summary], None] = _ignore
+    figures: Callable[[Figures, bool], None] | None = None
 
 
 SILENT = Callbacks()

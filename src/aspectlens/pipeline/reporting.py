@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from aspectlens.errors import AspectlensError, Notify
+from aspectlens.errors import AspectlensError, Notify, counted
 from aspectlens.files.reading.inputs import Input, open_inputs
 from aspectlens.files.reading.results import open_results, whole_reviews
 from aspectlens.files.reading.saved import holds_results
@@ -17,6 +17,13 @@ from aspectlens.insights import notes
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import Corpus, gather
 from aspectlens.insights.figures import compute_figures
+from aspectlens.insights.key_points.points_file import (
+    MOST_ENTRIES,
+    Entry,
+    PointsFile,
+    read_points,
+    to_yaml,
+)
 from aspectlens.pipeline.callbacks import SILENT, Callbacks, Progress
 from aspectlens.pipeline.exports import Labels
 from aspectlens.records import Review
@@ -25,22 +32,51 @@ REPORT_SUFFIXES = (".html", ".htm", ".xlsx")
 
 
 def report_on(
-    results: Sequence[str], output: Path, columns: Columns, callbacks: Callbacks = SILENT
+    results: Sequence[str],
+    output: Path,
+    columns: Columns,
+    callbacks: Callbacks = SILENT,
+    points: Path | None = None,
 ) -> None:
     """Writes one report on some files of results, or on folders and ZIP archives of them."""
+    kept = read_points(points) if points else None
     corpus = read_corpus(results, columns, callbacks, output)
-    model = partial(find_model, corpus.models, Path(results[0]))
-    write_report(corpus, output, results, lambda: theme_model(model()), callbacks)
+    write_report(corpus, output, results, partial(_model_for, corpus, results), callbacks, kept)
+
+
+def suggest_points(
+    results: Sequence[str], output: Path, earlier: Path | None, callbacks: Callbacks = SILENT
+) -> None:
+    """Writes a points file: the entries of an `earlier` one, and then the points that it lacks."""
+    kept = read_points(earlier) if earlier else None
+    corpus = read_corpus(results, Columns(), callbacks, output, (".yaml", ".yml"))
+    callbacks.progress(Progress("Looking for key points"))
+    figures = compute_figures(corpus, partial(_model_for, corpus, results), kept)
+    points = (point.definition for point in figures.key_points.ranked)
+    found = [Entry(p.title, p.kind, p.quotes, p.topic) for p in points if not p.is_kept]
+    if not (entries := [*(kept.entries if kept else ()), *found][:MOST_ENTRIES]):
+        raise AspectlensError("These results have no key points: no two reviews say the same.")
+    content = to_yaml(entries, figures.assignment.product_names)
+    replace_file(output, content.encode(errors="replace"), callbacks.notify)
+    callbacks.notify(f"Wrote {output}, with {counted(len(found), 'new key point')}.")
+
+
+def _model_for(corpus: Corpus, results: Sequence[str]) -> Model:
+    return theme_model(find_model(corpus.models, Path(results[0])))
 
 
 def read_corpus(
-    results: Sequence[str], columns: Columns, callbacks: Callbacks, report: Path | None = None
+    results: Sequence[str],
+    columns: Columns,
+    callbacks: Callbacks,
+    output: Path | None = None,
+    suffixes: Sequence[str] = REPORT_SUFFIXES,
 ) -> Corpus:
-    """The reviews that count in some results. An unwritable `report` is refused first."""
+    """The reviews that count in some results. An unwritable `output` is refused first."""
     callbacks.progress(Progress("Reading the results"))
     with open_inputs(results, callbacks.notify, holds_results) as inputs:
-        if report:
-            check_output(report, [one.source for one in inputs], REPORT_SUFFIXES)
+        if output:
+            check_output(output, [one.source for one in inputs], suffixes)
         return gather(_reviews_in(inputs, callbacks.notify), columns)
 
 
@@ -70,10 +106,11 @@ def write_report(
     names: Sequence[str],
     get_model: Callable[[], Model],
     callbacks: Callbacks,
+    points: PointsFile | None = None,
 ) -> None:
     """Writes a page or a workbook, by the output's ending."""
     callbacks.progress(Progress("Making the report"))
-    figures = compute_figures(corpus, get_model)
+    figures = compute_figures(corpus, get_model, points)
     # Each writer is imported on need, to keep the command's start short.
     if output.suffix.lower() == ".xlsx":
         from aspectlens.report.workbook import to_workbook
@@ -87,6 +124,8 @@ def write_report(
 
         content = to_page(figures, _title(names))
     replace_file(output, content, callbacks.notify)
+    if callbacks.figures:
+        callbacks.figures(figures, False)
     for note in notes.about_input(figures):
         callbacks.notify(note)
     callbacks.notify(f"Wrote {output}")

@@ -6,17 +6,16 @@ from aspectlens.records import POLARITIES, Opinion, Review
 from aspectlens.text.cleanup import plain_words
 
 _LONGEST_TARGET = 40
-_PRONOUNS = frozenset(["it", "this", "that", "they", "them", "these", "those", "one", "he", "she"])
 
 
 class Summary:
     """Counts reviews by status, opinions by polarity, and reviews by polarity and subject.
 
-    The subjects are the targets, or with `by_topic` the topics.
+    The subjects are the topics. With `by_target`, an opinion's target comes before its topic.
     """
 
-    def __init__(self, by_topic: bool = False) -> None:
-        self._subject = _topic_name if by_topic else _target_name
+    def __init__(self, by_target: bool = False) -> None:
+        self._by_target = by_target
         self.statuses: Counter[str] = Counter()
         self.polarities: Counter[str | None] = Counter()
         self.subjects: dict[str, Counter[str]] = {name: Counter() for name in POLARITIES}
@@ -28,16 +27,10 @@ class Summary:
         for polarity, name in dict.fromkeys(
             (opinion.polarity, self._subject(opinion)) for opinion in review.opinions
         ):
-            if polarity and name is not None:
+            if polarity and name:
                 self.subjects[polarity][name] += 1
 
-
-def _topic_name(opinion: Opinion) -> str | None:
-    return opinion.topic or None
-
-
-def _target_name(opinion: Opinion) -> str | None:
-    if not opinion.target:
-        return _topic_name(opinion)
-    name = plain_words(opinion.target.text)[:_LONGEST_TARGET]
-    return None if name in _PRONOUNS else name
+    def _subject(self, opinion: Opinion) -> str | None:
+        if self._by_target and opinion.target:
+            return plain_words(opinion.target.text)[:_LONGEST_TARGET]
+        return opinion.topic

@@ -69,8 +69,8 @@ def find_points(
         result.point_of[wordings.opinions] = sorter.point_of[wordings.of_opinion]
         result.typicality[wordings.opinions] = sorter.typicality[wordings.of_opinion]
         result.nearest[wordings.opinions] = sorter.nearest[wordings.of_opinion]
-    product = tuple(sorted(names.product))
-    return replace(result, points=points, product_names=product, points_file=kept and kept.name)
+    product, file_name = tuple(sorted(names.product)), kept.name if kept else None
+    return replace(result, points=points, product_names=product, points_file=file_name)
 
 
 def _kept_points(entries: Sequence[Entry]) -> tuple[list[Point], dict[Entry, int]]:

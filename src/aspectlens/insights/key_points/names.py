@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import regex
@@ -89,6 +90,4 @@ def _word_counts(corpus: Corpus, chosen: np.ndarray) -> tuple[Counter[str], int]
 def _people(names: list[str], model: Model) -> frozenset[str]:
     first_name = unit(model.quote_vectors(_FIRST_NAMES).sum(0))
     likeness = model.quote_vectors(list(map(str.title, names))) @ first_name
-    return frozenset(
-        n for n, like in zip(names, likeness, strict=True) if like > _LIKE_A_FIRST_NAME
-    )
+    return frozenset(compress(names, likeness > _LIKE_A_FIRST_NAME))

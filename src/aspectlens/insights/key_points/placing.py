@@ -16,10 +16,7 @@ def under_topics(assignment: Assignment, corpus: Corpus) -> Assignment:
     """Each point under the topic that it names, or else under the commonest of its opinions."""
     rows = np.flatnonzero(assignment.point_of >= 0)
     votes: dict[int, Counter[int]] = defaultdict(Counter)
-    pairs = zip(
-        assignment.point_of[rows].tolist(), corpus.opinions["topic"][rows].tolist(), strict=True
-    )
-    for point, topic in pairs:
+    for point, topic in np.c_[assignment.point_of, corpus.opinions["topic"]][rows].tolist():
         votes[point][topic] += 1
     known = {name_key(name): name for name in corpus.topics}
     points = [

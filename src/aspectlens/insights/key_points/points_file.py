@@ -64,14 +64,12 @@ def read_points(path: str | os.PathLike[str]) -> PointsFile:
             raise source.error("it is no points file, which is text of at most 5 MB.")
         with source.text(newline=None) as file:
             root = compose(file.read(), source)
-    is_mapping = isinstance(root, yaml.MappingNode)
-    if not is_mapping or not any(str(key.value).lower() == "points" for key, _ in root.value):
+    pairs = root.value if isinstance(root, yaml.MappingNode) else []
+    # The format is checked first: a later one may have fields that are not known here.
+    given = {str(key.value).lower(): value for key, value in pairs}
+    require_format(given.get("format"), POINTS_FORMAT, source)
+    if not isinstance(root, yaml.MappingNode) or "points" not in given:
         raise source.error("it has no 'points:'. Write a points file with: points suggest")
-    require_format(
-        next((value for key, value in root.value if str(key.value).lower() == "format"), None),
-        POINTS_FORMAT,
-        source,
-    )
     fields = fields_of(root, ("format", "product", "points"), "point", source)
     nodes = _items(fields["points"])
     if len(nodes) > MOST_ENTRIES:

@@ -11,7 +11,13 @@ from aspectlens.insights import contrasts
 from aspectlens.insights.breakdown import Breakdown, Tally
 from aspectlens.insights.contrasts import Contrast, Search
 from aspectlens.insights.corpus import KINDS, NEGATIVE, NONE, POSITIVE, Corpus, Integers
-from aspectlens.insights.key_points.assignment import OTHER, POINT_KINDS, Assignment, PointKind
+from aspectlens.insights.key_points.assignment import (
+    OTHER,
+    POINT_KINDS,
+    Assignment,
+    Point,
+    PointKind,
+)
 from aspectlens.insights.statistics import Gap, Reals, Share, rating_gap
 
 FEWEST_REVIEWS = 2
@@ -37,8 +43,7 @@ class KeyPoint:
     """
 
     number: int
-    title: str
-    kind: PointKind
+    definition: Point
     topic: int
     share: Share
     reviews: Integers
@@ -50,6 +55,14 @@ class KeyPoint:
     rating_gap: Gap | None
     rise: Rise | None
     is_unlisted: bool
+
+    @property
+    def title(self) -> str:
+        return self.definition.title
+
+    @property
+    def kind(self) -> PointKind:
+        return self.definition.kind
 
     @property
     def polarity(self) -> int:
@@ -124,8 +137,7 @@ def track(
         ranked.append(
             KeyPoint(
                 number=rank,
-                title=point.title,
-                kind=point.kind,
+                definition=point,
                 topic=corpus.topics.index(point.topic) if point.topic in corpus.topics else NONE,
                 share=Share(len(reviews), len(corpus.texts)),
                 reviews=reviews,
