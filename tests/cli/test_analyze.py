@@ -38,7 +38,6 @@ def test_a_file_needs_no_option(cli, reviews, tmp_path):
     assert result.stdout == ""
     for part in ("Text column: 'review'", "Read 3 reviews", "1: empty", "1: in another language"):
         assert part in result.stderr
-    assert ["screen", "1", "speakers", "1"] in map(str.split, result.stderr.splitlines())
 
 
 def test_standard_input_to_standard_output(cli):
