@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 
 import yaml
 
@@ -18,6 +17,7 @@ MOST_ENTRIES = 5_000
 
 _MOST_BYTES, _MOST_TEXTS, _LONGEST_TEXT = 5_000_000, 50, 1_000
 _FIELDS = ("title", "kind", "topic", "drop", "quotes")
+_KINDS: dict[str, PointKind] = {kind: kind for kind in POINT_KINDS}
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False, "": False}
 _ADVICE = """\
 # Key points, the largest first. Edit them, then run: aspectlens report RESULTS --points THIS_FILE
@@ -89,14 +89,12 @@ def _entry(node: yaml.Node, source: Source) -> Entry:
     )
     if not title:
         raise source.error("a point must have a title. Give it one.", place)
-    if kind.lower() not in POINT_KINDS:
+    if not (known_kind := _KINDS.get(kind.lower().removesuffix("s"))):
         raise source.error(f"the kind of {title[:80]!r} must be {', '.join(POINT_KINDS)}.", place)
     if drop.lower() not in _ANSWERS:
         raise source.error("'drop' must be true or false.", f"line {line_of(fields['drop'])}")
     quotes = _texts(fields["quotes"], source) if "quotes" in fields else ()
-    return Entry(
-        title, cast(PointKind, kind.lower()), quotes or (title,), topic, _ANSWERS[drop.lower()]
-    )
+    return Entry(title, known_kind, quotes or (title,), topic, _ANSWERS[drop.lower()])
 
 
 def _items(node: yaml.Node) -> list[yaml.Node]:
@@ -119,4 +117,4 @@ def _text(node: yaml.Node, source: Source) -> str:
         raise source.error("text must come here. If it holds a colon, put it in quotes.", place)
     if len(node.value) > _LONGEST_TEXT:
         raise source.error(f"the text has over {_LONGEST_TEXT:,} characters. Shorten it.", place)
-    return " ".join(node.value.split())
+    return "" if node.tag.endswith(":null") else " ".join(node.value.split())
