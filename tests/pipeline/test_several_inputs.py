@@ -80,7 +80,8 @@ def test_one_id_is_one_review_only_in_files_of_one_shape(analyse):
     for name in ("exports/play.csv", "exports/shop.csv", "later.csv"):
         analyse(name, f"{Path(name).stem}.xlsx", selection={"id_column": "key"})
     corpus = corpus_of("play.xlsx", "shop.xlsx", "later.xlsx")
-    assert (corpus.ids, corpus.copies) == (["1", "2", "1", "2", "3"], [("1", "1")])
+    assert corpus.ids == ["1", "2", "1", "2", "3"]
+    assert [(copy.id, copy.copy_of) for copy in corpus.left_out_reviews] == [("1", "1")]
 
 
 def test_row_numbers_of_separate_results_are_not_ids(analyse):
@@ -97,7 +98,8 @@ def test_the_same_text_in_the_same_minute_counts_once_and_is_named(analyse):
     Path("in.csv").write_text("review,date\n" + "".join(f"Good,{time}\n" for time in times))
     notices = analyse("in.csv", "out.csv", topics=["price"], report=Path("report.html"))
     assert "Reviews counted: 4 of 6." in notices
-    assert "The copies, by id: 2 (of 1), 3 (of 1)." in Path("report.html").read_text("utf-8")
+    page = Path("report.html").read_text("utf-8")
+    assert all(f"<bdi>{copy}</bdi>, a copy of <bdi>1</bdi>" in page for copy in "23")
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from aspectlens.errors import AspectlensError
 from aspectlens.inference.topics.definitions import MAX_TOPICS, name_key
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.copies import LONG_REVIEW_CHARACTERS, identities, plain_text
+from aspectlens.insights.facets import Facet, FacetCollector
 from aspectlens.insights.input_files import File, Files, dates_in_one_order, ratings_on_one_scale
 from aspectlens.records import POLARITIES, Kind, Opinion, Review
 
@@ -19,6 +21,7 @@ Integers = NDArray[np.int64]
 POSITIVE, NEUTRAL, NEGATIVE = range(3)
 KINDS: tuple[Kind, ...] = ("problem", "request", "praise", "verdict")
 NONE = -1
+_OPENING_CHARACTERS = 120
 
 _OPINION = np.dtype(
     [
@@ -35,13 +38,21 @@ _OPINION = np.dtype(
 _POLARITY_NUMBERS: dict[str | None, int] = {name: n for n, name in enumerate(POLARITIES)}
 
 
+class LeftOut(NamedTuple):
+    """A review that does not count. `copy_of` is the id of the one that counts for a copy."""
+
+    id: str
+    reason: str
+    opening: str
+    copy_of: str | None
+
+
 @dataclass
 class Corpus:
-    """The reviews that count. `left_out` counts the others by their status, or as `copy`.
+    """The reviews that count. The others are left out for their status, or as a `copy`.
 
     `opinions` has a row for each opinion, in the order of the reviews. A missing span is empty.
     `files` has each input's own columns, and `columns` the first that was found of each sort.
-    `copies` has the id of each copy, with that of the review that counts for it.
     """
 
     columns: Columns
@@ -52,13 +63,17 @@ class Corpus:
     groups: list[str] = field(default_factory=list)
     files: dict[str | None, Columns] = field(default_factory=dict)
     rating_notes: list[str] = field(default_factory=list)
-    copies: list[tuple[str, str]] = field(default_factory=list)
+    facets: list[Facet] = field(default_factory=list)
     topics: list[str] = field(default_factory=list)
     opinions: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _OPINION))
-    left_out: Counter[str] = field(default_factory=Counter)
+    left_out_reviews: list[LeftOut] = field(default_factory=list)
     models: list[str] = field(default_factory=list)
     copies_in_other_groups: int = 0
     without_polarity: int = 0
+
+    @property
+    def left_out(self) -> Counter[str]:
+        return Counter(review.reason for review in self.left_out_reviews)
 
     def words(self, span: str, rows: Integers | slice = slice(None)) -> list[str]:
         """The `target`, `evidence` or `quote` of each opinion, or of some."""
@@ -77,6 +92,7 @@ class Collector:
         self._file_of_review: list[File] = []
         self._firsts: dict[Hashable, int] = {}
         self._models: dict[str | None, None] = {}
+        self._facets = FacetCollector()
         self._rows = 0
 
     def add(self, review: Review) -> None:
@@ -90,6 +106,7 @@ class Collector:
         corpus, files = self._corpus, self._file_of_review
         corpus.opinions = np.frombuffer(self._numbers, _OPINION)
         corpus.models = list(filter(None, self._models))
+        corpus.facets = list(self._facets.finish())
         corpus.files = {f.name: f.columns for f in self._files.by_label.values() if f.columns}
         corpus.columns = _first_found(list(corpus.files.values()))
         if len(corpus.files) > 1:
@@ -105,8 +122,12 @@ class Collector:
             self._number_of(asked)
         name, date = review.id or str(self._rows), columns.date_of(review)
         group = file.group_of(review, columns)
-        if reason := self._reason_to_leave_out(review, name, date, group):
-            corpus.left_out[reason] += 1
+        if left_out := self._reason_to_leave_out(review, date, group):
+            reason, copy_of = left_out
+            opening = review.text[:_OPENING_CHARACTERS] + "…" * bool(
+                review.text[_OPENING_CHARACTERS:]
+            )
+            corpus.left_out_reviews.append(LeftOut(name, reason, opening, copy_of))
             return
         for opinion in review.opinions:
             topic = self._number_of(opinion.topic) if opinion.topic else NONE
@@ -120,6 +141,7 @@ class Collector:
         corpus.ratings.append(columns.rating_of(review))
         corpus.groups.append(group)
         self._file_of_review.append(file)
+        self._facets.add(review, but=(columns.date, columns.rating))
 
     def _number_of(self, topic: str) -> int:
         """The topic's number, which a name retyped in another case or spacing shares."""
@@ -128,11 +150,14 @@ class Collector:
             self._corpus.topics.append(topic)
         return number
 
-    def _reason_to_leave_out(self, review: Review, name: str, date: str, group: str) -> str | None:
+    def _reason_to_leave_out(
+        self, review: Review, date: str, group: str
+    ) -> tuple[str, str | None] | None:
+        """The reason, and for a copy the id of the review that counts."""
         if review.status != "ok":
-            return review.status
+            return review.status, None
         if not (text := plain_text(review)):
-            return "empty"
+            return "empty", None
         corpus, keys = self._corpus, identities(review, text, date)
         keys += [hash(text)] * (len(text) >= LONG_REVIEW_CHARACTERS)
         first = next((self._firsts[key] for key in keys if key in self._firsts), None)
@@ -140,9 +165,8 @@ class Collector:
             self._firsts.setdefault(key, len(corpus.texts) if first is None else first)
         if first is None:
             return None
-        corpus.copies.append((name, corpus.ids[first]))
         corpus.copies_in_other_groups += group.casefold() != corpus.groups[first].casefold()
-        return "copy"
+        return "copy", corpus.ids[first]
 
 
 def gather(reviews: Iterable[Review], chosen: Columns) -> Corpus:

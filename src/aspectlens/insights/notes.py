@@ -9,6 +9,7 @@ from aspectlens.insights.columns import Columns
 from aspectlens.insights.copies import LONG_REVIEW_CHARACTERS
 from aspectlens.insights.corpus import NONE, Corpus
 from aspectlens.insights.figures import Figures
+from aspectlens.insights.highlights import Highlights
 from aspectlens.records import MAX_REVIEW_CHARACTERS
 
 _REASONS = {
@@ -21,7 +22,13 @@ _REASONS = {
     "other_language": "in another language than the model's",
     "too_long": f"over {MAX_REVIEW_CHARACTERS:,} characters long",
 }
-_COPIES_LISTED = 1_000
+LEFT_OUT_AS = {
+    "copy": "copy of another review",
+    "empty": "empty",
+    "other_language": "in another language",
+    "too_long": "too long",
+}
+_MOST_WARNINGS = 24
 _ORDERS = {"dmy": ", read day first", "mdy": ", read month first", "ymd": ", read year first"}
 
 
@@ -112,12 +119,19 @@ def about_opinions(figures: Figures) -> Iterator[str]:
     if unplaced := int((corpus.opinions["topic"] == NONE).sum()):
         yield (
             f"Opinions that are general, or fit no {'topic' if figures.themes is None else 'theme'}"
-            f", and so are in no figure: {unplaced:,} of {len(corpus.opinions):,}."
+            f", and so are not in the chart: {unplaced:,} of {len(corpus.opinions):,}."
         )
-    if copies := corpus.copies:
-        pairs = ", ".join(
-            f"{copy[:60]} (of {first[:60]})" for copy, first in copies[:_COPIES_LISTED]
-        )
-        more = f", and {len(copies) - _COPIES_LISTED:,} more" * (len(copies) > _COPIES_LISTED)
-        yield f"The copies, by id: {pairs}{more}."
     yield f"Model: {', '.join(corpus.models[:5]) or 'not named in the results'}."
+
+
+def about_confounders(figures: Figures) -> Iterator[str]:
+    """The warnings on the leading changes, differences and rating gaps."""
+    found = Highlights(figures)
+    for flag in (*found.changes[:_MOST_WARNINGS], *found.differences[:_MOST_WARNINGS]):
+        if flag.confounder:
+            names = (flag.breakdown.names[flag.contrast.parts[end]] for end in (0, -1))
+            where = " to ".join(dict.fromkeys(names))
+            yield f"{flag.subject.name!r} in {where}: {flag.confounder.wording}"
+    for subject in (*found.costly_points()[:_MOST_WARNINGS], *found.costly_topics()):
+        if subject.rating_confounder:
+            yield f"The rating gap of {subject.name!r}: {subject.rating_confounder.wording}"

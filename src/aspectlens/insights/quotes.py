@@ -1,8 +1,9 @@
-"""The quotes behind a report's numbers: one for each review, topic and polarity."""
+"""The reviews behind a report's numbers, whole, with the places of their quotes."""
 
 import json
-from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -10,82 +11,92 @@ from numpy.typing import NDArray
 
 from aspectlens.insights.corpus import NONE, Integers
 from aspectlens.insights.figures import Figures
+from aspectlens.text.cleanup import FILLER, clean
 
-_BUDGET_BYTES = 6_000_000
-_CONTEXT = 110  # characters to each side of the words that count
-_LONGEST_MARKED = 260
-_SHORTEST_INFORMATIVE = 25
-_PER_TOPIC = 20  # quotes for a topic as a whole, to each one for a month or group of it
-_SENTENCE_END = regex.compile(r"[.!?]+(?=\s|\p{Lu})|\n")
-_TARGET, _EVIDENCE = 1, 2
+_BUDGET_BYTES = 9_000_000
+_SHORTEST_INFORMATIVE = 20
+_LONGEST_ID = 80
+_PER_FIGURE = 20  # reviews for a topic or key point as a whole, to each one for a month or group
+_SPACES = regex.compile(r"\s{2,}")
 
 
-class Quote(NamedTuple):
-    """An excerpt of a review, in `pieces` marked 0 for none, 1 for a target or 2 for evidence."""
+class Mention(NamedTuple):
+    """An opinion of a quoted review. Its places count UTF-16 units, as a browser does.
+
+    `sureness` ranks it among a topic's opinions, highest first, and `rank` among a key point's.
+    """
 
     topic: int
+    point: int
     polarity: int
+    kind: int
+    sureness: int
+    rank: int
+    start: int
+    end: int
+    target_start: int
+    target_end: int
+
+
+class QuotedReview(NamedTuple):
+    """A review's text without its markup, and what a list of quotes says beside it."""
+
+    id: str
     month: int
     group: int
     rating: float | None
-    review_id: str
-    pieces: list[tuple[str, int]]
+    text: str
+    mentions: list[Mention]
 
 
-class Quotes(NamedTuple):
-    """A report's quotes: the surest first, and the very short or repeated last.
-
-    `kept` is a random sample where `total` is larger.
-    """
-
-    kept: list[Quote]
-    total: int
-
-
-def choose_quotes(figures: Figures, detailed_topics: Collection[int]) -> Quotes:
-    """The quotes that fit a page. A sample has every month and group of the `detailed_topics`."""
+def choose_reviews(
+    figures: Figures, detailed_topics: Collection[int], detailed_points: Collection[int]
+) -> list[QuotedReview]:
+    """Every review, or a sample that fits a page and has each month and group of the detailed."""
     corpus = figures.corpus
-    opinions = corpus.opinions[corpus.opinions["topic"] != NONE]
-    opinions = opinions[np.lexsort([opinions[key] for key in ("polarity", "topic", "review")])]
-    keys = np.stack([opinions[key] for key in ("review", "topic", "polarity")]).astype(np.int64)
-    starts = np.flatnonzero(np.diff(keys, prepend=-1).any(0))
-    stops = np.r_[starts[1:], len(opinions)]
-    review, topic, polarity = keys[:, starts]
-    month, group = (
-        breakdown.part_of_review[review] if breakdown else np.full(len(review), NONE)
+    months, groups = (
+        breakdown.part_of_review if breakdown else np.full(len(corpus.texts), NONE)
         for breakdown in (figures.timeline and figures.timeline.months, figures.groups)
     )
-    kept, size, seen = [], 0, set[str]()
-    is_detailed = np.isin(topic, list(detailed_topics))
-    for n in _drawing_order(topic * 3 + polarity, [month, group], is_detailed).tolist():
-        said = opinions[starts[n] : stops[n]]
-        rating = figures.ratings.values[review[n]] if figures.ratings else np.nan
-        quote = Quote(
-            int(topic[n]),
-            int(polarity[n]),
-            int(month[n]),
-            int(group[n]),
+    ranks = np.full(len(corpus.opinions), len(corpus.texts))
+    for point in figures.key_points.ranked:
+        ranks[point.opinions] = range(len(point.opinions))
+    firsts = np.searchsorted(corpus.opinions["review"], range(len(corpus.texts) + 1))
+    kept, size = {}, 0
+    for review in _drawing_order(figures, [months, groups], detailed_topics, detailed_points):
+        rating = figures.ratings.values[review] if figures.ratings else np.nan
+        quoted = QuotedReview(
+            corpus.ids[review][:_LONGEST_ID],
+            int(months[review]),
+            int(groups[review]),
             None if np.isnan(rating) else round(float(rating), 2),
-            corpus.ids[review[n]][:40],
-            _excerpt(corpus.texts[review[n]], said),
+            *_shown(figures, review, slice(firsts[review], firsts[review + 1]), ranks),
         )
-        if (size := size + _embedded_size(quote)) > _BUDGET_BYTES:
+        if (size := size + _embedded_size(quoted)) > _BUDGET_BYTES:
             break
-        words = "".join(text for text, _ in quote.pieces)
-        says_little = len(words) < _SHORTEST_INFORMATIVE or words in seen
-        seen.add(words)
-        kept.append(((says_little, -int(said["confidence_percent"].max())), quote))
-    return Quotes([quote for _, quote in sorted(kept, key=lambda pair: pair[0])], len(starts))
+        kept[review] = quoted
+    return [kept[review] for review in sorted(kept)]
 
 
-def _drawing_order(series: Integers, parts: list[Integers], is_detailed: NDArray[Any]) -> Integers:
-    """A random order that has the first of each cell before the second of any."""
-    order = np.random.default_rng(0).permutation(len(series))
-    turn = _ranks(series[order]) / _PER_TOPIC
-    for part in parts:
-        cells = series * (part.max(initial=0) + 2) + part + 1
-        turn = np.where(is_detailed[order], np.minimum(turn, _ranks(cells[order])), turn)
-    return order[np.argsort(turn, kind="stable")]
+def _drawing_order(
+    figures: Figures, parts: list[Integers], topics: Collection[int], points: Collection[int]
+) -> list[int]:
+    """The reviews in a random order that has the first of each figure before the second of any."""
+    random, count = np.random.default_rng(0), len(figures.corpus.texts)
+    shuffled = random.permutation(len(figures.corpus.opinions))
+    opinions, point = figures.corpus.opinions[shuffled], figures.key_points.point_of[shuffled]
+    review, topic = opinions["review"], opinions["topic"].astype(np.int64)
+    turns = random.permutation(count) / _PER_FIGURE  # so that a search finds all sorts
+    for series, is_detailed in (
+        (topic * 3 + opinions["polarity"], np.isin(topic, list(topics))),
+        (np.where(point < 0, point * 5 + opinions["kind"], point), np.isin(point, list(points))),
+    ):
+        np.minimum.at(turns, review, _ranks(series) / np.where(is_detailed, _PER_FIGURE, 2) - 1)
+        for part in parts:
+            cells = series * (part.max(initial=0) + 2) + part[review] + 1
+            np.minimum.at(turns, review[is_detailed], _ranks(cells[is_detailed]) - 0.9)
+    order: list[int] = np.lexsort((random.permutation(count), turns)).tolist()
+    return order
 
 
 def _ranks(cells: Integers) -> Integers:
@@ -96,38 +107,48 @@ def _ranks(cells: Integers) -> Integers:
     return ranks
 
 
-def _embedded_size(quote: Quote) -> int:
-    text = json.dumps(quote, separators=(",", ":"))
-    return len(text) + 5 * sum(map(text.count, "<>&'"))  # the page escapes these
+def _shown(
+    figures: Figures, review: int, rows: slice, ranks: Integers
+) -> tuple[str, list[Mention]]:
+    opinions, points = figures.corpus.opinions[rows], figures.key_points.point_of[rows]
+    places = list(map(_places, opinions))
+    text, moved = _without_markup(figures.corpus.texts[review], {n for p in places for n in p})
+    return text, [
+        Mention(
+            int(opinion["topic"]),
+            int(point),
+            int(opinion["polarity"]),
+            int(opinion["kind"]),
+            int(opinion["confidence_percent"]) // (1 + (end - start < _SHORTEST_INFORMATIVE)),
+            int(rank),
+            *(moved[place] for place in (start, end, *target)),
+        )
+        for opinion, point, rank, (start, end, *target) in zip(
+            opinions, points, ranks[rows], places, strict=True
+        )
+    ]
 
 
-def _excerpt(text: str, opinions: NDArray[np.void]) -> list[tuple[str, int]]:
-    """The sentence of the surest opinion, with the spans of all of them marked."""
-    surest = opinions[opinions["confidence_percent"].argmax()]
-    edges = [int(edge) for key in ("target", "evidence") if surest[key][1] for edge in surest[key]]
-    first = min(edges, default=0)
-    last = min(max(edges, default=_LONGEST_MARKED), first + _LONGEST_MARKED, len(text))
-    start, stop = max(first - _CONTEXT, 0), min(last + _CONTEXT, len(text))
-    opening = closing = ""
-    if ends := list(_SENTENCE_END.finditer(text, start, first + 1)):
-        start = min(ends[-1].end(), first)
-    elif start:
-        start, opening = max(text.find(" ", start, first), start), "…"
-    if end := _SENTENCE_END.search(text, last, stop):
-        stop = end.end()
-    elif stop < len(text):
-        stop, closing = max(text.rfind(" ", last, stop), last), " …"
-    marks = np.zeros(stop - start, np.int8)
-    for mark, key in ((_EVIDENCE, "evidence"), (_TARGET, "target")):
-        for begin, finish in opinions[key].tolist():
-            marks[max(begin - start, 0) : max(finish - start, 0)] = mark
-    pieces = [(opening, 0), *_runs(text[start:stop], marks), (closing, 0)]
-    return [piece for piece in pieces if piece[0]]
+def _places(opinion: NDArray[np.void]) -> list[int]:
+    """Where the quote and the target start and end. With no quote, the words that there are."""
+    quote, target, evidence = (opinion[key].tolist() for key in ("quote", "target", "evidence"))
+    edges = [edge for span in (quote, target, evidence) if span[1] for edge in span]
+    return [min(edges, default=0), max(edges, default=0), *target]
 
 
-def _runs(text: str, marks: NDArray[np.int8]) -> Iterator[tuple[str, int]]:
-    start = 0
-    for stop in [*(np.flatnonzero(marks[1:] != marks[:-1]) + 1).tolist(), len(text)]:
-        if stop > start:
-            yield text[start:stop], int(marks[start])
-        start = stop
+def _without_markup(text: str, places: set[int]) -> tuple[str, dict[int, int]]:
+    """The text as its writer meant it, and where each of the places has moved to."""
+    cleaned = _SPACES.sub(_one_space, clean(text))
+    edges = sorted({0, len(text), *places})
+    pieces = [cleaned[start:end].replace(FILLER, "") for start, end in pairwise(edges)]
+    lengths = (len(piece.encode("utf-16-le")) // 2 for piece in pieces)
+    return "".join(pieces), dict(zip(edges, accumulate(lengths, initial=0), strict=True))
+
+
+def _one_space(spaces: regex.Match[str]) -> str:
+    return ("\n" if "\n" in spaces[0] else " ").ljust(len(spaces[0]), FILLER)
+
+
+def _embedded_size(review: QuotedReview) -> int:
+    text = json.dumps(review, separators=(",", ":"), ensure_ascii=False)
+    return len(text.encode("utf-8", "replace")) + 5 * sum(map(text.count, "<>&'"))  # as escaped

@@ -1,47 +1,40 @@
 """The periods and the geometry of the charts over time."""
 
-import math
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from aspectlens.files.dates import first_day
+from aspectlens.insights.contrasts import LONGEST_SPELL
 from aspectlens.insights.figures import Timeline
 from aspectlens.insights.statistics import Share
+from aspectlens.insights.subjects import Flag, Subject
 
 FEWEST_REVIEWS = 10  # in a period that is drawn; a share of fewer says nothing
-LEFT, RIGHT, TOP, BOTTOM = 36, 312, 8, 108
+LEFT, RIGHT, TOP, BOTTOM = 34, 334, 16, 100
 
 _UNITS = {"month": 1, "quarter": 3, "year": 12}
 _MOST_THIN_PERIODS, _MOST_PERIODS = 16, 48
 _THICK_PERIOD = 50  # reviews
 _STRAY_SHARE, _THIN_START_SHARE = 0.002, 0.03
+_TICK_STEPS, _MOST_TICKS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 480), 5  # the steps are months
+_CEILINGS, _HEADROOM = (0.002, 0.01, 0.02, 0.04, 0.06, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8), 1.1
+_NARROWEST_BAND = 8
 # The page is in English whatever the locale.
 _MONTH_NAMES = (
     "January February March April May June July August September October November December"
 )
 
 
-class Point(NamedTuple):
-    months: range
-    share: Share
-    x: float
-    y: float
-
-
-class Line(NamedTuple):
-    """A share over time. `path` and `band`, the 95% interval, are SVG paths."""
-
-    points: list[Point]
-    path: str
-    band: str
-
-
 class Periods:
-    """The months, or quarters or years where months are too many or too thin to draw."""
+    """The months, or quarters or years where months are too many or too thin to draw.
 
-    def __init__(self, timeline: Timeline) -> None:
+    They reach to every `flagged` stretch, however few its reviews.
+    """
+
+    def __init__(self, timeline: Timeline, flagged: Sequence[range] = ()) -> None:
         self._timeline = timeline
         totals = timeline.months.totals
         # A few stray dates must not squeeze all the others into a corner.
@@ -49,6 +42,10 @@ class Periods:
         first, thick_from, last = np.searchsorted(totals.cumsum(), edges).tolist()
         if thick_from - first > max(last - thick_from, _MOST_THIN_PERIODS):
             first = thick_from
+        # The far end of a long stretch may be a stray too.
+        marked = [m for span in flagged for m in span if len(span) <= LONGEST_SPELL]
+        marked += [span.start for span in flagged]
+        first, last = min([first, *marked]), max([last, *marked])
         for self.unit, length in _UNITS.items():
             start = first - (timeline.first + first) % length
             self.spans = [
@@ -61,6 +58,12 @@ class Periods:
                 break
         self.drawn = [span for span in self.spans if totals[span].sum() >= FEWEST_REVIEWS]
         self.outside = int(totals.sum()) - sum(sizes)
+        on_axis = [s for s in self.spans if s in self.drawn or not set(s).isdisjoint(marked)]
+        self._axis = range(on_axis[0].start, on_axis[-1].stop) if on_axis else range(1)
+
+    @property
+    def can_be_drawn(self) -> bool:
+        return len(self.drawn) > 1
 
     def months_named(self, months: range) -> str:
         first, last = (self._month(month) for month in (months[0], months[-1]))
@@ -74,32 +77,98 @@ class Periods:
         return f"{names.get(self.unit, '')} {day.year}".strip()
 
     def x(self, month: float) -> float:
-        start, stop = self.drawn[0].start, self.drawn[-1].stop
-        share = min(max((month - start) / (stop - start), 0), 1)
+        share = min(max((month - self._axis.start) / len(self._axis), 0), 1)
         return round(LEFT + share * (RIGHT - LEFT), 1)
 
-    def ceiling(self, topic: int, polarities: list[int]) -> float:
-        months = self._timeline.months
-        most = max(months.share(topic, p, span).value for p in polarities for span in self.drawn)
-        return min(1.0, math.ceil(most * 12 + 0.01) / 10)
+    def middle(self, months: range) -> float:
+        return self.x((months.start + months.stop) / 2)
 
-    def line(self, topic: int, polarity: int, ceiling: float) -> Line:
-        def y(share: float) -> float:
-            return round(BOTTOM - min(share / ceiling, 1) * (BOTTOM - TOP), 1)
-
-        points, paths, bands = [], [], []
-        # A line breaks at a period that is not drawn.
-        for is_drawn, spans in groupby(self.spans, self.drawn.__contains__):
-            if is_drawn:
-                shares = [(s, self._timeline.months.share(topic, polarity, s)) for s in spans]
-                run = [Point(s, v, self.x((s.start + s.stop) / 2), y(v.value)) for s, v in shares]
-                outline = [(p.x, y(p.share.high)) for p in run]
-                outline += [(p.x, y(p.share.low)) for p in reversed(run)]
-                points += run
-                paths.append("M" + " ".join(f"{p.x},{p.y}" for p in run))
-                bands.append("M" + " ".join(f"{x},{edge}" for x, edge in outline) + "Z")
-        return Line(points, "".join(paths), "".join(bands))
+    def ticks(self) -> list[tuple[float, str]]:
+        """The places and names of a few periods, at round steps of the calendar."""
+        length = _UNITS[self.unit]
+        steps = (step for step in _TICK_STEPS if step >= length)
+        step = next(step for step in steps if len(self._axis) <= step * _MOST_TICKS)
+        return [
+            (self.middle(span), self.period_named(span))
+            for span in self.spans
+            if span.start in self._axis and (self._timeline.first + span.start) % step < length
+        ]
 
     def _month(self, month: int) -> str:
         day = first_day(self._timeline.first + month)
         return f"{_MONTH_NAMES.split()[day.month - 1]} {day.year}"
+
+
+class Dot(NamedTuple):
+    """A period's share. `top` and `bottom` are the ends of its 95% interval."""
+
+    months: range
+    share: Share
+    x: float
+    y: float
+    top: float
+    bottom: float
+
+
+class Line(NamedTuple):
+    """A subject's share over time. `path` is an SVG path."""
+
+    subject: Subject
+    dots: list[Dot]
+    path: str
+
+
+class Band(NamedTuple):
+    """Flagged months, and the height of their share."""
+
+    flag: Flag
+    left: float
+    right: float
+    y: float
+
+
+class Chart:
+    """The lines of some subjects on one scale, with their flags, and the peak of the first."""
+
+    def __init__(self, periods: Periods, subjects: Sequence[Subject]) -> None:
+        self.periods = periods
+        flags = [flag for subject in subjects for flag in flags_drawn(subject)]
+        shares = [subject.share_in_months(span) for subject in subjects for span in periods.drawn]
+        most = max(share.value for share in [*shares, *(flag.contrast.inside for flag in flags)])
+        self.ceiling = next((top for top in _CEILINGS if most * _HEADROOM <= top), 1.0)
+        self.lines = list(map(self._line, subjects))
+        self.bands = list(map(self._band, flags))
+        dots = [dot for dot in self.lines[0].dots if dot.share.reviews]
+        self.peak = max(dots, key=lambda dot: dot.share.value, default=None)
+
+    def _y(self, share: float) -> float:
+        return round(BOTTOM - min(share / self.ceiling, 1) * (BOTTOM - TOP), 1)
+
+    def _line(self, subject: Subject) -> Line:
+        dots, path = [], ""
+        # A line breaks at a period that is not drawn.
+        for is_drawn, spans in groupby(self.periods.spans, self.periods.drawn.__contains__):
+            if is_drawn:
+                run = [self._dot(span, subject.share_in_months(span)) for span in spans]
+                dots += run
+                path += "M" + " ".join(f"{dot.x},{dot.y}" for dot in run)
+        return Line(subject, dots, path)
+
+    def _dot(self, months: range, share: Share) -> Dot:
+        heights = map(self._y, (share.value, share.high, share.low))
+        return Dot(months, share, self.periods.middle(months), *heights)
+
+    def _band(self, flag: Flag) -> Band:
+        months = flag.contrast.parts
+        left, right = self.periods.x(months.start), self.periods.x(months.stop)
+        wider = max(_NARROWEST_BAND - (right - left), 0) / 2
+        edges = (round(left - wider, 1), round(right + wider, 1))
+        return Band(flag, *edges, self._y(flag.contrast.inside.value))
+
+
+def flags_drawn(subject: Subject) -> list[Flag]:
+    """A rise that was found as a low start is drawn as the rise."""
+    rise, flags = subject.rise, subject.changes
+    if not rise or any(flag.contrast == rise.contrast for flag in flags):
+        return flags
+    return [rise, *(flag for flag in flags if flag.contrast.parts.start)]

@@ -1,96 +1,170 @@
-"use strict";
-// Users' text reaches the page through textContent only.
+// The list of quotes. The address holds the view, and the boxes and the list are drawn from it.
 const PAGE = 20;
-const LINKED = "linked"; // the option that stands for a link's months or groups
+const PREFIX = "#quotes?";
 const data = JSON.parse(document.getElementById("quote-data").textContent);
-const quotes = data.quotes.map(([topic, polarity, month, group, rating, id, pieces]) => (
-  { topic, polarity, month, group, rating, id, pieces }
-));
-const form = document.querySelector("#quotes form");
-const selects = [...form.querySelectorAll("select")];
-const list = document.getElementById("quote-list");
-const more = document.getElementById("more-quotes");
-const names = Object.fromEntries(selects.map((select) => [
-  select.name, new Map([...select.options].map((option) => [option.value, option.text])),
+const record = (fields, values) => Object.fromEntries(fields.map((field, n) => [field, values[n]]));
+const reviews = data.reviews.map((values) => {
+  const review = record(data.reviewFields, values);
+  return { ...review, mentions: review.mentions.map((mention) => record(data.mentionFields, mention)) };
+});
+const [section, list, more] = ["quotes", "quote-list", "more-quotes"].map((id) => document.getElementById(id));
+const form = section.querySelector("form");
+const boxes = [...form.querySelectorAll("select")];
+const names = Object.fromEntries(boxes.map((box) => [
+  box.name, new Map([...box.options].slice(1).map((option) => [option.value, option.text])),
 ]));
-let inLinkedScope = () => true;
-let found = [];
-let reviewsBehind = null;
+const counts = new Map([...document.querySelectorAll("a[data-reviews]")].map((link) => (
+  [addressOf(viewIn(link.getAttribute("href"))), Number(link.dataset.reviews)]
+)));
+let shown = { view: {}, patterns: [], found: [] };
+let isTyping = false;
 
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className, dir: "auto" });
-  made.append(...children);
-  return made;
+function viewIn(address) {
+  const asked = new URLSearchParams(address.startsWith(PREFIX) ? address.slice(PREFIX.length) : "");
+  const isKnown = (field, value) => field === "words" || valuesIn(field, value).length;
+  const pairs = [...Object.keys(names), "words"].map((field) => [field, asked.get(field)]);
+  return Object.fromEntries(pairs.filter(([field, value]) => value && isKnown(field, value)));
 }
 
-function item(quote) {
-  const tone = `polarity-${quote.polarity}`;
-  const pieces = quote.pieces.map(([text, mark]) => (
-    mark ? element("mark", `${tone} mark-${mark}`, text) : text
+function addressOf(view) {
+  return PREFIX + String(new URLSearchParams(view)).replaceAll("%2C", ",");
+}
+
+/** The options of a box that a value stands for. Months and groups may be several, as in 0-3,7. */
+function valuesIn(field, value) {
+  if (names[field].has(value)) return [value];
+  if (!["month", "group"].includes(field) || !/^[\d,-]+$/.test(value)) return [];
+  const spans = value.split(",").map((span) => span.split("-").map(Number));
+  return [...names[field].keys()].filter((n) => spans.some(([first, last = first]) => first <= n && n <= last));
+}
+
+function nameOf(field, value) {
+  const chosen = valuesIn(field, value);
+  const all = [...names[field].keys()];
+  const named = (values) => values.map((one) => names[field].get(one));
+  if (chosen.length === 1) return named(chosen)[0];
+  if (field === "group") return `All but ${named(all.filter((one) => !chosen.includes(one))).join(", ")}`;
+  const runs = value.split(",").map((span) => named(valuesIn(field, span))).filter((run) => run.length);
+  return runs.map((run) => (run.length > 1 ? `${run[0]} to ${run.at(-1)}` : run[0])).join(", ");
+}
+
+const pointOf = (mention) => String(data.outsidePoints[mention.point] ?? mention.point);
+const sortsOf = (mention) => [data.kinds[mention.kind], data.polarities[mention.polarity]];
+
+/** The reviews of a view, the best first, each with the mentions that the view asks for. */
+function find(view, patterns) {
+  const scopes = ["month", "group"].filter((field) => view[field]).map((field) => (
+    [field, new Set(valuesIn(field, view[field]).map(Number))]
   ));
-  const facts = ["topic", "month", "group"].map((field) => names[field]?.get(String(quote[field])));
-  facts.push(quote.rating === null ? null : `rating ${quote.rating}`, `review ${quote.id}`);
-  const label = element("b", tone, names.polarity.get(String(quote.polarity)));
-  const about = facts.filter(Boolean).flatMap((fact) => [" · ", element("bdi", "", fact)]);
-  return element("li", "", element("blockquote", "", ...pieces), element("p", "note", label, ...about));
+  const fits = (mention) => (!view.point || pointOf(mention) === view.point)
+    && (!view.topic || String(mention.topic) === view.topic)
+    && (!view.opinion || sortsOf(mention).includes(view.opinion));
+  const merit = (mention) => (Number(view.point) >= 0 ? -mention.rank : mention.sureness);
+  const inOrder = patterns.length > 1 && phrasePattern(view.words.trim());
+  return reviews
+    .filter((review) => scopes.every(([field, values]) => values.has(review[field])))
+    .filter((review) => patterns.every((pattern) => review.text.search(pattern) >= 0))
+    .map((review) => {
+      const mentions = review.mentions.filter(fits).sort((a, b) => merit(b) - merit(a));
+      const isPhrase = inOrder && review.text.search(inOrder) >= 0;
+      return { review, mentions, isPhrase, merit: mentions.length ? merit(mentions[0]) : -1 };
+    })
+    .filter(({ mentions }) => mentions.length || !(view.point || view.topic || view.opinion))
+    .sort((a, b) => b.isPhrase - a.isPhrase || b.merit - a.merit);
 }
 
-function count() {
+function item({ review, mentions, isPhrase }) {
+  const sought = isPhrase ? [phrasePattern(shown.view.words.trim())] : shown.patterns;
+  const matches = matchMarks(review.text, sought);
+  const marks = mentions.flatMap(({ start, end, target_start, target_end, polarity }) => [
+    { start, end, style: `polarity-${polarity}` }, { start: target_start, end: target_end, style: "target" },
+  ]);
+  const { quote, button } = excerpt(review.text, [...matches, ...marks]);
+  const holdsMatch = ({ start, end }) => matches.some((match) => start < match.end && match.start < end);
+  const lead = matches.length ? mentions.find(holdsMatch) : mentions[0];
+  const facts = [
+    lead && !shown.view.point && lead.point >= 0 && names.point.get(pointOf(lead)),
+    lead && !shown.view.topic && names.topic.get(String(lead.topic)),
+    ...["month", "group"].map((field) => names[field]?.get(String(review[field]))),
+    review.rating !== null && `rating ${review.rating}`,
+    `review ${review.id}`,
+  ].filter(Boolean).map((fact) => element("bdi", "", fact));
+  if (lead) facts.unshift(element("b", `polarity-${lead.polarity}`, sortsOf(lead).find(Boolean)));
+  return element("li", "", quote, element("p", "note", ...facts.flatMap((fact, n) => [n ? " · " : "", fact]), " ", button));
+}
+
+function countInWords() {
   const number = (value) => value.toLocaleString("en");
-  const shown = `Showing ${number(list.children.length)} of ${number(found.length)}`;
-  if (reviewsBehind > found.length) {
-    return `${shown} quotes: a sample of the ${number(reviewsBehind)} reviews behind this number.`;
-  }
-  const sampled = reviewsBehind === null && quotes.length < data.total ? " in the sample" : "";
-  return found.length ? `${shown} quotes${sampled}.` : `No quotes${sampled} match.`;
+  const { length } = shown.found;
+  const behind = counts.get(addressOf(shown.view));
+  const listed = `Showing ${number(list.children.length)} of ${number(length)} review${length === 1 ? "" : "s"}`;
+  const said = length ? listed : "No reviews match";
+  if (reviews.length === data.total || behind === length) return `${said}.`;
+  if (behind) return `${said} in this page's sample, of the ${number(behind)} behind this number. The workbook has all.`;
+  return `${said} in this page's sample, which holds ${number(reviews.length)} of ${number(data.total)}. The workbook has all.`;
 }
 
 function showMore() {
-  list.append(...found.slice(list.children.length, list.children.length + PAGE).map(item));
-  more.hidden = list.children.length === found.length;
-  document.getElementById("quote-count").textContent = count();
+  list.append(...shown.found.slice(list.children.length, list.children.length + PAGE).map(item));
+  more.hidden = list.children.length === shown.found.length;
+  document.getElementById("quote-count").textContent = countInWords();
 }
 
-function filter(reviews = null) {
-  const words = form.elements.words.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const chosen = selects.filter((select) => select.value).map(({ name, value }) => [name, value]);
-  const fits = (quote) => chosen.every(([field, value]) => (
-    value === LINKED ? inLinkedScope(quote[field]) : quote[field] === Number(value)
+function setBoxes(view) {
+  for (const box of boxes) {
+    const value = view[box.name] ?? "";
+    box.querySelector(".several")?.remove();
+    if (value && !names[box.name].has(value)) {
+      box.add(Object.assign(new Option(nameOf(box.name, value), value), { className: "several" }), 1);
+    }
+    box.value = value;
+  }
+  form.elements.words.value = view.words ?? "";
+}
+
+function draw() {
+  const view = viewIn(location.hash);
+  const patterns = searchPatterns(view.words ?? "");
+  shown = { view, patterns, found: find(view, patterns) };
+  setBoxes(view);
+  const filters = Object.entries(view).map(([field, value]) => (
+    `${form.elements[field].labels[0].firstChild.data.trim()}: ${field === "words" ? value : nameOf(field, value)}`
   ));
-  const says = (quote) => {
-    quote.plain ??= quote.pieces.map(([text]) => text).join("").toLowerCase();
-    return words.every((word) => quote.plain.includes(word));
-  };
-  found = quotes.filter((quote) => fits(quote) && says(quote));
-  reviewsBehind = reviews;
+  document.getElementById("quote-view").textContent = filters.join(" · ") || "All reviews";
   list.replaceChildren();
   showMore();
 }
 
-function clear() {
-  form.querySelector(`option[value="${LINKED}"]`)?.remove();
-  for (const field of [...selects, form.elements.words]) field.value = "";
+/** Adds a step to the history. A run of keystrokes is one step. */
+function go(view, byTyping = false) {
+  const address = addressOf(view);
+  if (address !== location.hash) history[byTyping && isTyping ? "replaceState" : "pushState"](null, "", address);
+  isTyping = byTyping;
+  draw();
 }
 
-function follow({ topic, polarity, reviews, field, name, within, without }) {
-  clear();
-  form.elements.topic.value = topic;
-  form.elements.polarity.value = polarity;
-  if (field) {
-    const spans = (within ?? without).trim().split(" ").map((span) => span.split("-").map(Number));
-    const isInside = (part) => spans.some(([start, stop]) => start <= part && part < stop);
-    inLinkedScope = (part) => part >= 0 && isInside(part) === Boolean(within);
-    form.elements[field].add(new Option(name, LINKED, false, true), 1);
-  }
-  filter(Number(reviews));
+function reveal() {
+  section.scrollIntoView();
+  section.focus({ preventScroll: true });
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-topic]");
-  if (link) follow(link.dataset);
+  const link = event.target.closest("a[data-reviews]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(viewIn(link.getAttribute("href")));
+  reveal();
 });
-form.addEventListener("input", () => filter());
+form.addEventListener("input", (event) => {
+  go(Object.fromEntries([...new FormData(form)].filter(([, value]) => value)), event.target.name === "words");
+});
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("reset", () => { clear(); filter(); });
+form.addEventListener("reset", (event) => { event.preventDefault(); go({}); });
 more.addEventListener("click", showMore);
-filter();
+addEventListener("hashchange", () => {
+  isTyping = false;
+  draw();
+  if (location.hash.startsWith(PREFIX)) reveal();
+});
+draw();
+if (location.hash.startsWith(PREFIX)) reveal();
