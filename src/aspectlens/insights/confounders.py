@@ -2,6 +2,7 @@
 
 Each review is given the mean outcome of all those that share its value in some column. The
 difference that remains between the two sides is the part that their mix of values can explain.
+Where the sides hardly share a value, they are not alike whatever that part is.
 """
 
 from collections.abc import Iterable
@@ -16,7 +17,7 @@ from aspectlens.insights.statistics import ExactTest, Reals, Share
 
 Mask = NDArray[np.bool_]
 _LEAST_EXPLAINED = 0.5  # of the difference
-_LEAST_SHIFT = 0.25  # in one value's share of the reviews
+_LEAST_SHIFT, _SWEEPING_SHIFT = 0.25, 0.5  # in one value's share of the reviews
 _LEVEL = 0.01
 
 
@@ -42,17 +43,24 @@ class Confounder(NamedTuple):
 
 
 def find_confounder(
-    facets: Iterable[Facet], outcome: Reals, inside: Mask, outside: Mask
+    facets: Iterable[Facet], outcome: Reals, inside: Mask, outside: Mask, should_be_alike: bool
 ) -> Confounder | None:
-    """The value that most sets the sides apart, among the columns that explain their difference."""
+    """The value that most sets the sides apart, among the columns that explain their difference.
+
+    Months and groups `should_be_alike`. Reviews with a complaint may well be of one product.
+    """
     if not (inside.any() and outside.any()):
         return None
     found = (
-        _most_shifted(facet, inside, outside)
+        shifted
         for facet in facets
-        if _explains(facet, outcome, inside, outside)
+        if (shifted := _most_shifted(facet, inside, outside))
+        and (
+            (should_be_alike and shifted.shift >= _SWEEPING_SHIFT)
+            or _explains(facet, outcome, inside, outside)
+        )
     )
-    return max(filter(None, found), key=lambda confounder: confounder.shift, default=None)
+    return max(found, key=lambda confounder: confounder.shift, default=None)
 
 
 def _explains(facet: Facet, outcome: Reals, inside: Mask, outside: Mask) -> bool:

@@ -69,7 +69,8 @@ class Subject:
             return None
         says, is_rated = self.said_by(), ~np.isnan(ratings.values)
         facets = self.figures.corpus.facets
-        return find_confounder(facets, ratings.values, says & is_rated, ~says & is_rated)
+        sides = (says & is_rated, ~says & is_rated)
+        return find_confounder(facets, ratings.values, *sides, should_be_alike=False)
 
     def said_by(self) -> Mask:
         """For each review, whether it says this."""
@@ -114,6 +115,7 @@ class Flag:
             self.subject.said_by().astype(np.float64),
             np.isin(parts, self.contrast.parts),
             np.isin(parts, self.others),
+            should_be_alike=True,
         )
 
 

@@ -42,6 +42,7 @@ class Layout:
         self._figures = figures
         self.found = found = Highlights(figures)
         self.rankings = list(map(self._ranking, POINT_KINDS))
+        self.has_points = any(one.leading or one.others for one in self.rankings)
         self.changes, self.differences = found.changes[:_FLAGS], found.differences[:_FLAGS]
         self.moving = found.moving[:_FLAGS]
         self.costly_points = found.costly_points()[:_COSTLY_POINTS]

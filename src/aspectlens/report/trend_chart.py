@@ -128,7 +128,7 @@ class Band(NamedTuple):
 
 
 class Chart:
-    """The lines of some subjects on one scale, with their flags, and the peak of the first."""
+    """The lines of some subjects on one scale, with their flags and their highest dot."""
 
     def __init__(self, periods: Periods, subjects: Sequence[Subject]) -> None:
         self.periods = periods
@@ -138,8 +138,8 @@ class Chart:
         self.ceiling = next((top for top in _CEILINGS if most * _HEADROOM <= top), 1.0)
         self.lines = list(map(self._line, subjects))
         self.bands = list(map(self._band, flags))
-        dots = [dot for dot in self.lines[0].dots if dot.share.reviews]
-        self.peak = max(dots, key=lambda dot: dot.share.value, default=None)
+        dots = [(dot, line.subject) for line in self.lines for dot in line.dots]
+        self.peak, self.peaking = max(dots, key=lambda pair: pair[0].share.value)
 
     def _y(self, share: float) -> float:
         return round(BOTTOM - min(share / self.ceiling, 1) * (BOTTOM - TOP), 1)

@@ -83,7 +83,7 @@ function item({ review, mentions, isPhrase }) {
   const holdsMatch = ({ start, end }) => matches.some((match) => start < match.end && match.start < end);
   const lead = matches.length ? mentions.find(holdsMatch) : mentions[0];
   const facts = [
-    lead && !shown.view.point && lead.point >= 0 && names.point.get(pointOf(lead)),
+    lead && !shown.view.point && lead.point >= 0 && names.point?.get(pointOf(lead)),
     lead && !shown.view.topic && names.topic.get(String(lead.topic)),
     ...["month", "group"].map((field) => names[field]?.get(String(review[field]))),
     review.rating !== null && `rating ${review.rating}`,
