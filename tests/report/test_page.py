@@ -68,9 +68,8 @@ def test_other_holds_the_rest_and_the_coverage_is_said(show, story):
     page = show(story)
     problems = [r for r in story if any(o.kind == "problem" for o in r.opinions)]
     covered = [r for r in problems if any(o.kind == "problem" and o.topic for o in r.opinions)]
-    assert page.text("#problem .coverage") == (
-        f"{len(problems)} reviews with a problem; the points cover {len(covered) / len(problems):.0%}."
-    )
+    said = f"{len(problems)} reviews with a problem; the points cover "
+    assert page.text("#problem .coverage") == f"{said}{len(covered) / len(problems):.0%}."
     page.click("#problem .other")
     assert page.text("#quote-count") == "Showing 20 of 30 reviews."
     assert all(marked.startswith("Oddity") for marked in page.texts("#quote-list mark"))
@@ -85,8 +84,6 @@ def test_a_point_opens_to_its_details(show, story):
 
 def test_every_number_leads_to_as_many_reviews(show, story):
     page = show(story[:450], by="version")
-    # Browsers limit how often a page may change its address.
-    page.run("history.pushState = (state, title, address) => location.replace(address)")
     followed = page.each("a[data-reviews]", FOLLOW)
     assert len(followed) > 250
     for count, said in followed:
@@ -199,12 +196,12 @@ def test_flags_stand_out_peaks_are_dated_and_a_thin_last_month_is_drawn(show, st
         for r in story
         if "Nobody" in r.text
     ]
-    page = show([*(replace(r, text=r.text[:59]) for r in story), *january[:8]])
+    page = show([*story, *january[:8]])
     charts = page.each(
         "#trends figure",
         """({
           name: e.querySelector("figcaption").textContent,
-          bands: [...e.querySelectorAll(".flagged")].map(band => band.getBBox().x + band.getBBox().width),
+          bands: [...e.querySelectorAll(".flagged")].map(b => b.getBBox().x + b.getBBox().width),
           end: e.querySelector(".grid").getBBox().x + e.querySelector(".grid").getBBox().width,
           peak: e.querySelector(".peak").textContent.trim(),
           ticks: e.querySelectorAll(".period").length,
