@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 
 import pytest
@@ -45,6 +46,31 @@ def test_each_format_is_told_by_its_content(tmp_path, family):
     assert [(review.text, review.opinions) for review in gold.reviews] == [(TEXT, [opinion])]
 
 
+def test_openers_spans_run_over_their_parts(tmp_path):
+    label = {"Target": [["soup"], ["4:8"]], "Polarity": "Positive"}
+    label["Polar_expression"] = [["hot", "very"], ["17:20", "12:16"]]
+    labels = [label, label | {"Target": [[], []]}]
+    (tmp_path / "gold").write_text(json.dumps([{"sent_id": "a", "text": TEXT, "opinions": labels}]))
+    assert read_labelled(tmp_path / "gold").reviews[0].opinions == [
+        Opinion(SOUP, HOT, polarity="positive"),
+        Opinion(None, HOT, polarity="positive"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "target"),
+    [
+        ('target="soup" from="7" to="11"', Span("soup", 6, 10)),
+        ('target="soup" from="6" to="10"', Span("soup", 6, 10)),
+        ('target="hot soup" from="-1" to="7"', None),
+    ],
+)
+def test_semeval_offsets_in_utf16_or_of_words_that_are_not_there(tmp_path, label, target):
+    sentence = f'<text>😎 {TEXT}</text><Opinions><Opinion {label} polarity="positive"/></Opinions>'
+    (tmp_path / "gold").write_text(f"<Reviews><sentence>{sentence}</sentence></Reviews>", "utf-8")
+    assert read_labelled(tmp_path / "gold").reviews[0].opinions[0].target == target
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -89,11 +115,13 @@ def test_published_counts(data, name, counts):
 
 def test_every_public_set_is_read_in_its_family(data):
     families = {"mams": "semeval14"} | dict.fromkeys(
-        ["aste", "asqp", "oats", "phone", "shoes"], "tuples"
+        ["aste", "asqp", "oats", "phone", "shoes", "restaurant", "opener", "multibooked"], "tuples"
     )
     paths = [*data.glob("labelled/*/test.*"), *data.glob("never-train/*/*")]
     assert len(paths) > 30
     for path in paths:
+        if path.parent.name == "banking77":  # it has intents, and no opinions
+            continue
         gold, prefix = read_labelled(path), path.parent.name.split("-")[0]
         assert gold.family == families.get(prefix, prefix), path
-        assert any(review.opinions for review in gold.reviews), path
+        assert any(o.polarity or o.kind for one in gold.reviews for o in one.opinions), path

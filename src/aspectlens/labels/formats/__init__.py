@@ -30,6 +30,7 @@ _OPENINGS = {
     "tuples": r"[^\r\n]*####\[[^\r\n]*\](####[^\r\n\"]*)?\s*([\r\n]|$)",
     "memd": r'\[\s*\{.*?"quadruples"\s*:',
     "sentihood": r'\[\s*\{.*?"target_entity"\s*:',
+    "opener": r'\[\s*\{.*?"Polar_expression"\s*:',
     "arts": r'\{\s*"[^"]*"\s*:\s*\{[^{}]*"term"\s*:',
     "minibar": r"data,[^\r\n]*\bproblem_report,feature_request\b",
     "label-studio": r'\[\s*\{(?=.*?"data"\s*:\s*\{).*?"(annotations|predictions)"\s*:\s*\[',
@@ -86,6 +87,8 @@ def read_public_set(source: Source, notify: Notify) -> LabelledFile | None:
             return _parsed("memd", source, load_document(source), json_sets.parse_memd)
         case "sentihood":
             return _parsed("sentihood", source, load_document(source), json_sets.parse_sentihood)
+        case "opener":
+            return _parsed("tuples", source, load_document(source), json_sets.parse_opener)
         case "arts":
             return _parsed("arts", source, load_document(source).values(), json_sets.parse_arts)
         case "minibar":

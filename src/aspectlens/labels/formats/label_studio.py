@@ -15,6 +15,7 @@ from aspectlens.files.checked import as_checked, mark_of
 from aspectlens.files.reading.names import names_text
 from aspectlens.files.record_json import parse_polarity, parse_status
 from aspectlens.files.values import as_offset, as_text
+from aspectlens.labels.formats.spans import from_utf16
 from aspectlens.records import Opinion, Polarity, Review, Span
 from aspectlens.text.search import locate
 
@@ -118,9 +119,7 @@ def _span(text: str, value: dict[str, Any]) -> Span:
     start, end, words = _offset(value["start"]), _offset(value["end"]), value.get("text")
     if not isinstance(words, str) or not words:
         return locate(text, None, start, end)
-    units = text.encode("utf-16-le", "surrogatepass")
-    in_units = [len(units[: 2 * n].decode("utf-16-le", "replace")) for n in (start, end)]
-    for first, last in ((start, end), in_units):
+    for first, last in ((start, end), from_utf16(text, start, end)):
         if _plain(text[first:last]) == _plain(words):
             return locate(text, None, first, last)
     return locate(text, words, start, end)

@@ -7,8 +7,8 @@ from operator import add
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from aspectlens.files.record_json import parse_polarity
-from aspectlens.labels.formats.spans import with_text
-from aspectlens.records import Opinion, Review
+from aspectlens.labels.formats.spans import from_utf16, with_text
+from aspectlens.records import Opinion, Review, Span
 from aspectlens.text.search import locate
 
 _LABEL_TAGS = ("aspectTerm", "aspectCategory", "Opinion")
@@ -52,10 +52,19 @@ def _opinion(label: Element, text: str) -> Opinion:
     words = label.get("term") or label.get("target")
     target = None
     if words and (words != "NULL" or label.tag == "aspectTerm"):
-        target = locate(text, words, int(label.attrib["from"]), int(label.attrib["to"]))
+        target = _target(text, words, int(label.attrib["from"]), int(label.attrib["to"]))
     return Opinion(
         target, topic=label.get("category"), polarity=parse_polarity(label.get("polarity"))
     )
+
+
+def _target(text: str, words: str, start: int, end: int) -> Span | None:
+    """The Turkish files count in UTF-16 units, and start at -1 what is not in the text."""
+    if start == -1 and words not in text:
+        return None
+    first, last = from_utf16(text, start, end)
+    is_in_units = text[start:end] != words == text[first:last]
+    return Span.of(text, first, last) if is_in_units else locate(text, words, start, end)
 
 
 def held_in_2016(review: Review) -> Review:

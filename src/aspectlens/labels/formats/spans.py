@@ -19,6 +19,12 @@ def token_span(text: str, first: int, last: int) -> Span | None:
     return Span.of(text, tokens[first][0], tokens[last][1])
 
 
+def from_utf16(text: str, *offsets: int) -> list[int]:
+    """Offsets as Java and JavaScript count them, where an emoji takes two, in characters."""
+    units = text.encode("utf-16-le", "surrogatepass")
+    return [len(units[: 2 * offset].decode("utf-16-le", "replace")) for offset in offsets]
+
+
 def on_one_line(text: str) -> str:
     """Of the same length, so that offsets hold."""
     return _NOT_IN_A_LINE.sub(" ", text)
