@@ -102,8 +102,11 @@ class Source:
         if self.given_encoding:
             return self._checked_encoding(self.given_encoding)
         data = self.head(_ENCODING_BYTES)
-        found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-        return "utf-8" if found in (None, "ascii", "UTF-8-SIG") else codecs.lookup(str(found)).name
+        found = chardet.detect(
+            data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
+        )["encoding"]
+        # chardet has no name for ASCII with many control codes. All three are UTF-8.
+        return "utf-8" if found in (None, "ascii", "utf-8-sig") else str(found)
 
     def _checked_encoding(self, name: str) -> str:
         try:
