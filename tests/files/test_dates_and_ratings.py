@@ -104,3 +104,19 @@ def test_yes_and_no_are_ratings_only_in_a_column_of_them():
 )
 def test_a_relative_date_counts_back(cell, day):
     assert counted_back(cell, date(2024, 3, 31)) == day
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        "Terrible, Poor, Average, Very good, Excellent",
+        "Poor, Fair, Good, Very Good, Excellent",
+        "very poor, poor, OK, good, very good",
+        "Very dissatisfied, Dissatisfied, Neutral, Somewhat satisfied, Very satisfied",
+        "Extremely unlikely, Unlikely, Neither likely nor unlikely, Likely, Extremely likely",
+        "Not at all likely, Not so likely, Somewhat likely, Very likely, Extremely likely",
+        "bubble_10, bubble_20, bubble_30, bubble_40, ui_bubble_rating bubble_50",
+    ],
+)
+def test_ratings_in_words(scale):
+    assert read_ratings([*scale.split(", "), "Don't know", ""]) == [1, 2, 3, 4, 5, None, None]

@@ -77,10 +77,21 @@ def test_any_text_comes_through_untouched(read, reviews, separator):
     assert texts(found) == reviews
 
 
-def test_an_encoding_is_told_from_a_late_letter(read):
-    content = "id,review\n" + "1,Plain enough text\n" * 80_000 + "2,Lovely café\n"
-    assert read(content.encode("cp1252"))[-1].text == "Lovely café"
-    assert read(content)[-1].text == "Lovely café"
+@pytest.mark.parametrize(
+    ("late", "encoding"),
+    [
+        ("Lovely café", "utf-8"),
+        ("It’s a café", "cp1252"),
+        pytest.param(
+            "Отличный экран",
+            "cp1251",
+            marks=pytest.mark.xfail(strict=True, reason="chardet weighs only a file's start"),
+        ),
+    ],
+)
+def test_an_encoding_is_told_from_a_late_letter(read, late, encoding):
+    content = "id,review\n" + "1,Plain enough text\n" * 80_000 + f"2,{late}\n"
+    assert read(content.encode(encoding))[-1].text == late
 
 
 def test_a_chinese_file_in_its_own_encoding(read):
@@ -221,3 +232,13 @@ def test_rows_that_share_values_are_no_two_row_header(read):
     assert texts(read("".join(f"web shop,Kettle,{row}\n" for row in rows))) == rows
     tagged = "".join(f"{n};{row};['Solo', 'Two nights', 'Work']\n" for n, row in enumerate(rows))
     assert texts(read("n;cons;tags\n" + tagged)) == rows
+
+
+@pytest.mark.parametrize(
+    "totals", ["Total,7,", ",,\nGrand Total:,,2", "Average,3.33,", "Total: 2 reviews,,"]
+)
+def test_a_row_of_totals_is_no_review(read, totals):
+    notices = []
+    content = f"review,stars,votes\nTotal rubbish,1,0\nAverage,3,2\n{totals}\n"
+    assert texts(read(content, notices=notices)) == ["Total rubbish", "Average"]
+    assert notices[-1].startswith("Skipped the totals in line")

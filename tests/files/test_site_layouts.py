@@ -72,6 +72,11 @@ def label(value):
     return {"label": value}
 
 
+def typeform(kind, code, value):
+    held = {"long_text": "text", "short_text": "text", "nps": "number"}.get(kind, "choice")
+    return {"field": {"id": code, "type": kind, "ref": code}, "type": held, held: value}
+
+
 # Each with its questions, date column and rating column. None is a text that answers no question.
 # fmt: off
 LAYOUTS = {
@@ -264,6 +269,54 @@ LAYOUTS = {
         "Response Type": "completed", "Start Date (UTC)": TIMES, "Stage Date (UTC)": None,
         "Submit Date (UTC)": TIMES, "Network ID": IDS,
     }), ["What's the main reason for your score?"], "Submit Date (UTC)", RECOMMEND),
+    "Typeform API": (document({
+        "token": IDS, "landed_at": TIMES, "submitted_at": TIMES, "calculated": {"score": 0},
+        "answers": (
+            typeform("short_text", "hVONk", NAMES), typeform("nps", "RUqkX", TENS),
+            typeform("multiple_choice", "k6TP9", {"label": HABITS}),
+            typeform("long_text", "to_improve", BAD), typeform("long_text", "JwWgg", GOOD),
+        ),
+    }, lambda items: {"total_items": 9, "items": items}),
+        ["to_improve", "JwWgg"], "submitted_at", "nps | RUqkX"),
+    "Typeform webhook": (document({"event_type": "form_response", "form_response": {
+        "submitted_at": TIMES,
+        "definition": {"fields": (
+            {"id": "a", "title": RECOMMEND}, {"id": "b", "title": "Tell us why"},
+        )},
+        "answers": (typeform("nps", "a", TENS), typeform("long_text", "b", BAD)),
+    }}), ["Tell us why"], "form_response.submitted_at", f"form_response.{RECOMMEND}"),
+    "Google Forms API": (document({"createTime": TIMES, "answers": {
+        "1a2b": {"questionId": "1a2b", "textAnswers": {"answers": ({"value": ["5", "1"]},)}},
+        "3c4d": {"questionId": "3c4d", "textAnswers": {"answers": ({"value": BAD},)}},
+    }}, lambda items: {"responses": items}), ["3c4d"], "createTime", None),
+    "SurveyMonkey API": (document({"date_created": TIMES, "pages": ({"id": "1", "questions": (
+        {"id": "2", "heading": RECOMMEND, "answers": ({"choice_id": "9", "simple_text": TENS},)},
+        {"id": "3", "heading": "Where?", "answers": ({"choice_id": "7"}, {"choice_id": "8"})},
+        {"id": "4", "heading": "Why?", "answers": ({"text": BAD},)},
+    )},)}, lambda items: {"data": items}), ["Why?"], "date_created", RECOMMEND),
+    "Jotform API": (document({"created_at": TIMES, "answers": {
+        "1": {"text": "Our survey", "type": "control_head"},
+        "2": {"text": "Rate us", "type": "control_rating", "answer": STARS},
+        "3": {"text": "Why?", "type": "control_textarea", "answer": BAD},
+    }}, lambda items: {"responseCode": 200, "content": items}), ["Why?"], "created_at", "Rate us"),
+    "A rating in words": (table({
+        "Timestamp": US_TIMES, "The course was useful.": AGREEMENT,
+        "Would you recommend us?": ["Yes", "No"],
+        "How satisfied are you?": ["Very satisfied", "Neutral", "Dissatisfied"], "Why?": BAD,
+    }), ["Why?"], "Timestamp", "How satisfied are you?"),
+    "Booking.com in French": (table({
+        "Date du commentaire": TIMES, "Titre du commentaire": TITLES, "Commentaire positif": GOOD,
+        "Commentaire négatif": BAD, "Note des commentaires": TENS, "Personnel": TENS,
+        "Réponse de l'établissement": GOOD,
+    }), ["Commentaire positif", "Commentaire négatif"],
+        "Date du commentaire", "Note des commentaires"),
+    "Booking.com with its HTML": (table({
+        "reviewed_at": DAYS, "avg_rating": [8.1, 7.2], "rating": TENS, "review_text": BAD,
+        "raw_review_text": [f"<p>{text}</p>" for text in BAD], "crawled_at": SCRAPED,
+    }), [None], "reviewed_at", "rating"),
+    "Google Local data set": (document({
+        "time": SECONDS, "rating": STARS, "text": BAD, "resp": {"time": SECONDS, "text": GOOD},
+    }), [None], "time", "rating"),
 }
 # fmt: on
 
@@ -286,3 +339,16 @@ def test_long_options_and_ticked_boxes_are_no_open_answers(read):
     columns = {"How often do you use it?": HABITS, "Where do you buy?": TICKED, "Why?": BAD}
     name, content = table(columns)(40)
     assert [review.text for review in read(content, name)] == BAD
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"questions": [{"question": f"{q}?", "answers": BAD[n::2]} for n, q in enumerate("AB")]},
+        {"questions": [{"question": f"{q}?", "answer": a} for q, a in zip(GOOD, BAD, strict=True)]},
+        {"answers": [{"question": "Why?", "answer": answer} for answer in BAD]},
+    ],
+)
+def test_many_peoples_answers_are_not_one_response(read, content):
+    reviews = read(json.dumps(content), "export.json")
+    assert sorted(review.text for review in reviews) == sorted(BAD)

@@ -1,4 +1,4 @@
-"""A column of ratings, such as "4,5", "4.0 out of 5 stars", "★★★★☆" or "Yes", as numbers."""
+"""Ratings, such as "4,5", "4.0 out of 5 stars", "★★★★☆", "Good" or "Yes", as numbers."""
 
 import re
 from collections import Counter
@@ -12,8 +12,35 @@ _RATING = re.compile(
     r"\s*(?:[-–:=(]?\s*[^\W\d][^\d]*|[★⭐*%]\ufe0f?)?"
 )
 _WORDS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three", "four", "five"])}
-_YES = ("yes", "y", "true", "recommended", "recommend")
-_NO = ("no", "n", "false", "not recommended")
+_YES = ("yes", "y", "true", "recommended", "recommend", "positive")
+_NO = ("no", "n", "false", "not recommended", "negative")
+_FEELING = "(?:satisfied|likely|happy|pleased)"
+_WORST, _POOR = "very poor|very bad|terrible|awful", "poor|bad|below average"
+_FAIR, _BEST = "average|fair|ok|okay|neutral|satisfactory", "excellent|great|outstanding"
+# Each from 1 to 5. A word's step depends on the others: "good" is 4 on one, and 3 on another.
+_WORDED_SCALES = (
+    (_WORST, _POOR, _FAIR, "good|above average", _BEST),
+    (_WORST, _POOR, _FAIR, "good", "very good"),
+    (_WORST, _POOR, _FAIR, "very good", _BEST),
+    (f"{_WORST}|{_POOR}", _FAIR, "good", "very good", _BEST),
+    (
+        f"(?:very|extremely|completely|highly) (?:dis|un){_FEELING}",
+        f"(?:somewhat |fairly |slightly )?(?:dis|un|not ){_FEELING}",
+        rf"neutral|neither \w*{_FEELING} n?or \w+",
+        f"(?:somewhat |fairly |slightly )?{_FEELING}",
+        f"(?:very|extremely|completely|highly) {_FEELING}",
+    ),
+    tuple(
+        f"(?:{degree}) {_FEELING}"
+        for degree in (
+            "not at all",
+            "not so|not very|slightly",
+            "somewhat|moderately",
+            "very",
+            "extremely",
+        )
+    ),
+)
 _USUAL_SCALES = (5, 10, 100)
 _STRAY_SHARE = 0.05
 _CODES = {-1, -9, -99, 99, 999}
@@ -28,6 +55,7 @@ class Rating(NamedTuple):
 def parse_rating(cell: str) -> Rating | None:
     cell = re.sub(r"[a-z]+", lambda word: _WORDS.get(word[0], word[0]), cell[:60].strip().lower())
     cell = re.sub(r"(?<=\d)\s*(?:½|and a half)", ".5", cell)
+    cell = re.sub(r".*\bbubble_(\d)(\d)", r"\1.\2/5", cell)  # Tripadvisor's class names
     if re.fullmatch("[★⭐☆*\ufe0f]+", cell):
         return Rating(len(re.findall("[★⭐*]", cell)))
     if not (parts := _RATING.fullmatch(cell)):
@@ -42,12 +70,30 @@ def parse_verdict(cell: str) -> float | None:
     return 1.0 if word in _YES else 0.0 if word in _NO else None
 
 
+def read_steps(cells: Sequence[str]) -> list[float | None]:
+    """Words such as "Very satisfied" as 1 to 5, where one scale has most of the cells."""
+    counts = Counter(cells)
+    words = {cell: " ".join(cell[:60].lower().split()) for cell, _ in counts.most_common(50)}
+    readings = (
+        {
+            cell: float(step)
+            for step, pattern in enumerate(scale, 1)
+            for cell in words
+            if re.fullmatch(pattern, words[cell])
+        }
+        for scale in _WORDED_SCALES
+    )
+    steps = max(readings, key=lambda reading: sum(counts[cell] for cell in reading))
+    is_a_scale = 2 * sum(counts[cell] for cell in steps) > len(cells) - counts[""]
+    return [steps.get(cell) if is_a_scale else None for cell in cells]
+
+
 def read_ratings(cells: Sequence[str]) -> list[float | None]:
     """On the commonest scale. A number far off it, as 99 or -1 among stars, is a code for none."""
     ratings = list(map(parse_rating, cells))
-    verdicts = list(map(parse_verdict, cells))
-    if verdicts.count(None) < ratings.count(None):
-        return verdicts
+    worded = min(list(map(parse_verdict, cells)), read_steps(cells), key=lambda r: r.count(None))
+    if worded.count(None) < ratings.count(None):
+        return worded
     bare = [rating.value for rating in ratings if rating and not rating.out_of]
     top = _scale_of(bare)
     scales = Counter(filter(None, (rating and (rating.out_of or top) for rating in ratings)))

@@ -9,7 +9,7 @@ from typing import get_args
 
 from aspectlens.errors import AspectlensError, listed
 from aspectlens.files.dates import DateOrder, day_of, readings
-from aspectlens.files.ratings import parse_rating, parse_verdict
+from aspectlens.files.ratings import parse_rating, parse_verdict, read_steps
 from aspectlens.files.reading.names import Role, folded, is_prompt, meant_by, role_of, words_in
 from aspectlens.files.relative_dates import age_in, counted_back
 from aspectlens.files.values import as_text, is_given, plain
@@ -32,7 +32,9 @@ _NOT_DATES = {"version", "build", "id", "playtime", "duration"}
 _RATING_WORDS = {"rating", "ratings", "stars", "star", "score", "overall", "nps", "csat", "rate"}
 _RATING_WORDS |= {"satisfaction", "satisfied", "ltr", "scale", "sterne", "bewertung", "puntuación"}
 _RATING_WORDS |= {"valoración", "calificación", "nota", "étoiles", "оценка", "评分"}
+_RATING_WORDS |= {"note", "bewertungsergebnis", "avaliação", "valutazione", "punteggio", "評価"}
 _RECOMMENDING = {"recommend", "recommended", "recommends", "recommendation", "voted"}
+_RECOMMENDING |= {"recomiendes", "recomiende", "recomendar", "recommander", "empfehlen"}
 _NO_RATINGS = {"count", "number", "num", "total", "helpful", "helpfulness", "votes", "id", "date"}
 _NO_RATINGS |= {"sentiment", "confidence", "average", "avg", "interest", "exchange", "vote"}
 _NO_RATINGS |= {"recaptcha", "group", "aggregate", "max", "best", "worst", "per"}
@@ -163,12 +165,14 @@ def _rating_merit(name: str, cells: list[str]) -> Merit | None:
     read = [rating for rating in map(parse_rating, cells) if rating and abs(rating.value) <= most]
     has_numbers = 2 * len(read) > len(cells)
     has_verdicts = recommends and _mostly(cells, lambda cell: parse_verdict(cell) is not None)
-    if not (has_numbers or has_verdicts or "rating" in words):
+    has_steps = any(read_steps(cells))
+    if not (has_numbers or has_steps or has_verdicts or "rating" in words):
         return None
     return (
-        has_numbers or has_verdicts,
+        has_numbers or has_steps or has_verdicts,
         len(set(cells)) > 1,
         has_numbers and len({rating.value for rating in read} - {0, 1}) > 0,
+        has_steps,
         not words & _OF_THE_PRODUCT,
         words <= _RATING_WORDS | _OF_THE_REVIEW,
         bool(words & _OF_THE_REVIEW),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from aspectlens.errors import AspectlensError, listed
 from aspectlens.files import dates
-from aspectlens.files.ratings import parse_rating, read_ratings
+from aspectlens.files.ratings import parse_rating, read_ratings, read_steps
 from aspectlens.files.reading.names import folded
 from aspectlens.insights.columns import SAMPLE_REVIEWS, Columns, cell_text, find_columns
 from aspectlens.records import Review
@@ -146,7 +146,8 @@ def ratings_on_one_scale(
     # A few low ratings do not show their scale.
     tops |= {file: of_shapes[file.shape] for file in tops if len(rows[file]) < _FEW_RATINGS}
     sizes = Counter(tops[file] for file in files if file in tops)
-    if len(sizes) < 2:
+    has_words = any(any(read_steps(some)) for some in own_cells.values())
+    if len(sizes) < 2 and not has_words:
         return list(cells), []
     usual = max(sizes, key=lambda top: (top > 1, sizes[top]))
     scaled = list(cells)

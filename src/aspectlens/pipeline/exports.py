@@ -5,6 +5,7 @@ import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import count, islice
 
 from aspectlens.errors import AspectlensError, Notify
@@ -76,9 +77,11 @@ def open_exports(inputs: Sequence[Input], selection: Selection, notify: Notify) 
             own = _what_it_has(one, own)
             export = _open_export(one, own, notices.append)
         used |= _named_columns(own)
-        exports.append(replace(export, label=labels.for_file(one.name)))
+        about_it = cache(partial(_notify_about, one, notify))
+        reviews = replace(export.reviews, notify=about_it)
+        exports.append(replace(export, reviews=reviews, label=labels.for_file(one.name)))
         for notice in notices:
-            notify(f"{one.source.name}: {notice}")
+            about_it(notice)
     for named, error in refusals:
         if not named <= used:
             raise error
@@ -95,6 +98,10 @@ class Labels:
         labels = (f"{name or 'stdin'}{f' ({n})' * (n > 1)}" for n in count(1))
         self._taken.add(label := next(one for one in labels if one not in self._taken))
         return label
+
+
+def _notify_about(one: Input, notify: Notify, notice: str) -> None:
+    notify(f"{one.source.name}: {notice}")
 
 
 def _open_export(one: Input, selection: Selection, notify: Notify) -> Export:

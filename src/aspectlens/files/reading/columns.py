@@ -33,7 +33,8 @@ _OWNERS_WORDS = re.compile(
     r"|\bwe(.re| are) (\w+ )?(sorry|glad|happy|pleased|delighted)|\bwe (apologi|appreciate)",
     re.I,
 )
-_OF_A_RESPONSE = {"response", "review", "text", "body", "content", "message"}
+_RESPONSE = {"response", "resp"}
+_OF_A_RESPONSE = _RESPONSE | {"review", "text", "body", "content", "message"}
 _SAMPLE_CHARACTERS = 300
 _FAR_MORE = 3  # times as much text
 
@@ -100,6 +101,10 @@ class Column:
         named = bool({"response", "answer"} & set(words_in(self.name)))
         return self._mostly(_OWNERS_WORDS.search, share=0.4 if named else 0.7)
 
+    @property
+    def is_markup(self) -> bool:
+        return self._mostly(re.compile(r"<\w").match)
+
     def repeats(self, other: "Column") -> bool:
         """Whether its cells mostly contain the other's, as a copy or a joined column does."""
         pairs = [
@@ -156,7 +161,7 @@ def _without_replies(columns: list[Column]) -> list[Column]:
 
 def _is_named_response(column: Column) -> bool:
     words = set(words_in(column.name))
-    return column.role == Role.REVIEW and "response" in words and words <= _OF_A_RESPONSE
+    return column.role == Role.REVIEW and bool(words & _RESPONSE) and words <= _OF_A_RESPONSE
 
 
 def _open_answers(columns: list[Column]) -> list[Column]:
@@ -214,7 +219,8 @@ def _is_dwarfed(column: Column, others: list[Column]) -> bool:
 
 
 def _likeliest(columns: list[Column]) -> list[Column]:
-    """Without copies, and without those that have far less to say than another."""
+    """Without copies, raw HTML, and those that have far less to say than another."""
+    columns = [column for column in columns if not column.is_markup] or columns
     originals = [column for column in columns if "original" in words_in(column.name)]
     most = max((column.volume for column in columns), default=0)
     kept: list[Column] = []

@@ -37,11 +37,18 @@ _OTHER = _words("""
 """)
 _OWNER = _words("""
     owner developer dev management manager mgmt host seller vendor merchant admin agent internal
+    propietario propriétaire proprietário proprietario inhaber владельца
 """)
-_OWNERS_SIDE = _words("company business hotel property restaurant employer brand store shop")
+_OWNERS_SIDE = _words("""
+    company business hotel property restaurant employer brand store shop
+    alojamiento empresa établissement entreprise unterkunft unternehmen acomodação struttura
+""")
+_ANSWER = _words("response answer respuesta réponse antwort resposta risposta ответ")
 _SIDE = _words("""
     pro con like liked dislike disliked positive negative good bad best worst advantage
     disadvantage strength weakness plus minus love hate
+    positivo negativo positiva negativa positif négatif positiv negativ contra contro ventaja
+    desventaja avantage inconvénient vorteile nachteile достоинства недостатки плюсы минусы
 """)
 _ASKING = _words("""
     what why how please tell describe explain share anything improve improved improvement
@@ -63,6 +70,9 @@ _PERSONAL = regex.compile(
     r"|name of|e-?mail address|postcode|zip code|please specify|where do you live)\b",
     regex.I,
 )
+# Typeform's kinds of field in which nobody writes a view. They stand as a column's code.
+_CLOSED_FIELDS = _words("multiple_choice picture_choice dropdown ranking email website file_upload")
+_PATH_TO_A_WORDING = regex.compile(r"^(?:[a-z]\w+\.)+(?=[\p{Lu}¿]\S* )")
 _LONGEST_NAME = 40
 
 
@@ -113,11 +123,13 @@ def asks_for_a_view(name: str) -> bool:
 
 @lru_cache(maxsize=5_000)
 def role_of(name: str) -> Role:
-    wording = name.rpartition(CODE_SEPARATOR)[2]
+    wording = _wording(name)
     *outer, last = _steps(wording)
     words, outer_words = _singulars(last), _singulars(" ".join(outer))
     if not is_prompt(wording) and _names_a_reply(words | outer_words):
         return Role.REPLY
+    if name.rpartition(CODE_SEPARATOR)[0].rpartition(".")[2] in _CLOSED_FIELDS:
+        return Role.OTHER
     if is_prompt(wording) or len(wording.split()) > 4:
         is_personal = _PERSONAL.search(wording) and not asks_for_a_view(wording)
         return Role.OTHER if is_personal or "all that apply" in wording.lower() else Role.QUESTION
@@ -144,7 +156,7 @@ def names_remarks(name: str) -> bool:
 
 def question_in(name: str) -> str | None:
     """A header is the question that its cells answer, unless it only names the review."""
-    wording = name.rpartition(CODE_SEPARATOR)[2]
+    wording = _wording(name)
     role = role_of(name)
     last = _steps(wording)[-1]
     is_general = _singulars(last) <= _TEXT | _QUALIFYING | _LOOSE_TEXT | _WRAPPERS
@@ -166,10 +178,17 @@ def meant_by(wanted: str, names: Iterable[str]) -> list[str]:
     return matching(wanted, names) or [name for name in loose if len(_steps(name)) == fewest_steps]
 
 
+def _wording(name: str) -> str:
+    """A name without its code, or without the path before a question."""
+    wording = name.rpartition(CODE_SEPARATOR)[2]
+    bare = _PATH_TO_A_WORDING.sub("", wording)
+    return bare if is_prompt(bare) else wording
+
+
 def _short_forms(name: str) -> list[str]:
     steps = _steps(name)
     endings = [".".join(steps[start:]) for start in range(len(steps))]
-    return [*name.split(CODE_SEPARATOR), *endings]
+    return [*name.split(CODE_SEPARATOR), _wording(name), *endings]
 
 
 def _steps(name: str) -> list[str]:
@@ -188,6 +207,6 @@ def _head_noun(name: str) -> str:
 
 def _names_a_reply(words: set[str]) -> bool:
     """The manager's comment is a reply. A comment on, or for, the manager is none."""
-    answers = words & {"response", "answer"} and words & (_OWNER | _OWNERS_SIDE)
+    answers = words & _ANSWER and words & (_OWNER | _OWNERS_SIDE)
     comments = "comment" in words and words & _OWNER and not words & {"to", "on", "for", "about"}
     return bool(words & {"reply", "replie", "replied"} or answers or comments)

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from aspectlens.errors import listed
+from aspectlens.files.reading.answer_lists import with_answers_as_fields
 from aspectlens.files.reading.columns import Column, column_names
 from aspectlens.files.reading.names import Role, meant_by, role_of, words_in
 from aspectlens.files.reading.paths import (
@@ -76,6 +77,8 @@ def review_rows(rows: Rows, source: Source, options: ReadOptions) -> tuple[Rows,
     top = _top(rows)
     if not any(isinstance(cell, dict | list) for item in top.items for cell in item.values()):
         return rows, rows
+    if (spread := with_answers_as_fields(rows)) is not rows:
+        rows, top = spread, _top(spread)
     best = _likeliest(top, options)
     if best is top and not options.wanted_columns and _is_an_empty_page(top):
         raise source.error("it holds no list of reviews. If it is one review, give --text-column.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 from aspectlens.errors import AspectlensError, Notify, listed
@@ -16,6 +17,7 @@ from aspectlens.files.reading.names import question_in
 from aspectlens.files.reading.nested import review_rows
 from aspectlens.files.reading.rows import PLAIN_TEXT_COLUMN, ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
+from aspectlens.files.reading.totals import is_total
 from aspectlens.files.values import as_text, is_filled, is_given
 from aspectlens.records import Answer, Response
 
@@ -62,13 +64,14 @@ class ReviewFile:
     text_columns: list[str]
     id_column: str | None
     limit: int | None
+    notify: Notify
     question: str | None = None
     question_column: str | None = None
 
     def __iter__(self) -> Iterator[Response]:
         used = {*self.text_columns, self.id_column}
         questions = {name: self.question or question_in(name) for name in self.text_columns}
-        for number, row in enumerate(islice(self.rows(), self.limit), 1):
+        for number, row in enumerate(islice(self._without_totals(), self.limit), 1):
             text, answers = self._joined(row, questions)
             yield Response(
                 text,
@@ -76,6 +79,13 @@ class ReviewFile:
                 meta={name: cell for name, cell in row.cells.items() if name not in used},
                 answers=answers,
             )
+
+    def _without_totals(self) -> Iterator[Row]:
+        for row in self.rows():
+            if is_total(row, self.text_columns):
+                self.notify(f"Skipped the totals in {row.place}.")
+            else:
+                yield row
 
     def _joined(self, row: Row, questions: dict[str, str | None]) -> tuple[str, tuple[Answer, ...]]:
         """The text columns, a line each, and where each question's answer stands."""
@@ -113,8 +123,9 @@ def open_reviews(source: Source, selection: Selection, notify: Notify) -> Review
     for name in text_columns:
         _refuse_nested(name, sample, source)
     text_columns = list(dict.fromkeys(text_columns))
+    once = cache(notify)  # the file is gone through more than once
     return ReviewFile(
-        rows, text_columns, id_column, selection.limit, selection.question, question_column
+        rows, text_columns, id_column, selection.limit, once, selection.question, question_column
     )
 
 
