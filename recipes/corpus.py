@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from aspectlens.labels.formats import read_labelled
 from aspectlens.records import Review
-from aspectlens.text.sentences import split_sentences
+from aspectlens.text.sentences import Splitter, split_sentences
 from aspectlens.training.examples import Example, Supervision, sentence_examples
 from aspectlens.training.topics.batches import Sentence, topic_sentences
 from recipes import held_out, sources
@@ -31,7 +31,7 @@ WRITTEN = "model-labelled"
 _OPINIONS = Supervision(judged=True, mentions=True, evidence=True)
 _WRITTEN_POINT_WEIGHT = 3
 _MOST_WORDS = 60
-_KIND_DEV_EVERY = 4
+KIND_DEV_EVERY = 4
 
 
 class Pool(NamedTuple):
@@ -78,7 +78,7 @@ def kind_reviews(data: Path) -> tuple[list[Review], list[Review]]:
     """Mini-BAR's training reviews, and those of them that stand in for its missing dev file."""
     files = sources.set_files(data, sources.KIND_SET, "train")
     reviews = [review for path in files for review in read_labelled(path).reviews]
-    return [r for i, r in enumerate(reviews) if i % _KIND_DEV_EVERY], reviews[::_KIND_DEV_EVERY]
+    return [r for i, r in enumerate(reviews) if i % KIND_DEV_EVERY], reviews[::KIND_DEV_EVERY]
 
 
 def semeval_dev(data: Path) -> dict[str, list[Review]]:
@@ -90,28 +90,30 @@ def semeval_dev(data: Path) -> dict[str, list[Review]]:
     }
 
 
-class _Filter:
+class Filter:
     """Turns reviews into sentences, without those that are held out."""
 
-    def __init__(self, keys: set[str]) -> None:
-        self._keys = keys
+    def __init__(self, keys: set[str], split: Splitter = split_sentences) -> None:
+        self._keys, self._split = keys, split
 
     def allows(self, words: str | Iterable[str]) -> bool:
         return overlap_key(words) not in self._keys
 
     def examples(self, reviews: Iterable[Review], supervision: Supervision) -> list[Example]:
         allowed = (review for review in reviews if self.allows(review.text))
-        return [e for e in _examples(allowed, supervision) if self.allows(e.words)]
+        return [e for e in _examples(allowed, supervision, self._split) if self.allows(e.words)]
 
     def topics(self, reviews: Iterable[Review]) -> list[Sentence]:
-        sentences = (s for r in reviews if self.allows(r.text) for s in topic_sentences(r))
+        sentences = (
+            s for r in reviews if self.allows(r.text) for s in topic_sentences(r, self._split)
+        )
         return [s for s in sentences if len(s.words) <= _MOST_WORDS and self.allows(s.words)]
 
     def plain(self, texts: Iterable[str]) -> list[str]:
         sentences = {
             overlap_key(forms): " ".join(forms)
             for text in texts
-            for words in split_sentences(text)
+            for words in self._split(text)
             if len(forms := [word.form for word in words]) <= _MOST_WORDS
         }
         return [sentence for key, sentence in sentences.items() if key not in self._keys]
@@ -127,7 +129,7 @@ def read_corpus(config: Config) -> Corpus:
         semeval_dev(data) | {"mams-terms": _reviews(data, "mams-terms", "dev")}
     ).items():
         dev[name] = list(_examples(some, Supervision(mentions=True)))
-    keep = _Filter(
+    keep = Filter(
         held_out.dev_keys(data)
         | held_out.test_keys(data)
         | {overlap_key(example.words) for example in dev["points"]}
@@ -150,7 +152,7 @@ def read_corpus(config: Config) -> Corpus:
             Pool(WRITTEN, _WRITTEN_POINT_WEIGHT, [e for e in examples if keep.allows(e.words)])
             for examples in map(written_examples, sorted(labels.glob("points/written/*.txt")))
         ),
-        Pool(sources.KIND_SET, 1, [_whole_text(r) for r in kinds if keep.allows(r.text)]),
+        Pool(sources.KIND_SET, 1, [whole_text(r) for r in kinds if keep.allows(r.text)]),
     ]
     topic_sets = {name: keep.topics(_reviews(data, name)) for name in sources.TOPIC_SETS}
     topic_sets[WRITTEN] = keep.topics(r for p in written if p.parent == labels for r in written[p])
@@ -173,15 +175,17 @@ def _reviews(data: Path, name: str, split: str = "train") -> list[Review]:
     return [r for path in sources.set_files(data, name, split) for r in read_labelled(path).reviews]
 
 
-def _examples(reviews: Iterable[Review], supervision: Supervision) -> Iterator[Example]:
+def _examples(
+    reviews: Iterable[Review], supervision: Supervision, split: Splitter = split_sentences
+) -> Iterator[Example]:
     for review in reviews:
         if supervision.mentions and not supervision.judged:
             # SemEval-2014 labels its categories apart from its terms; they are not implicit ones.
             review = Review(review.text, [opinion for opinion in review.opinions if opinion.target])
-        yield from sentence_examples(review, supervision)
+        yield from sentence_examples(review, supervision, split)
 
 
-def _whole_text(review: Review) -> Example:
+def whole_text(review: Review) -> Example:
     words = [word.form for sentence in split_sentences(review.text) for word in sentence]
     present = {opinion.kind for opinion in review.opinions}
     kinds = tuple((kind, kind in present) for kind in ("problem", "request"))

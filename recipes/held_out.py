@@ -21,7 +21,7 @@ def overlap_key(text: str | Iterable[str]) -> str:
 def dev_keys(data: Path) -> set[str]:
     """Every text and sentence of the dev files of the sets that may be trained on."""
     names = [name for name in TRAINED_SETS + OTHER_SETS if catalog()[name].group == "labelled"]
-    return _keys(_texts(path for name in names for path in set_files(data, name, "dev")))
+    return keys_of(_texts(path for name in names for path in set_files(data, name, "dev")))
 
 
 def test_keys(data: Path) -> set[str]:
@@ -36,7 +36,7 @@ def test_keys(data: Path) -> set[str]:
     for path in data.parent.glob("cases/*.jsonl"):
         for case in map(json.loads, path.read_text("utf-8").splitlines()):
             texts += [case["text"], case.get("question", "")]
-    return _keys(texts)
+    return keys_of(texts)
 
 
 def _texts(paths: Iterable[Path]) -> Iterator[str]:
@@ -48,7 +48,7 @@ def _texts(paths: Iterable[Path]) -> Iterator[str]:
             yield from (review.text for review in read_labelled(path).reviews)
 
 
-def _keys(texts: Iterable[str]) -> set[str]:
+def keys_of(texts: Iterable[str]) -> set[str]:
     keys = set()
     for text in texts:
         keys.add(overlap_key(text))

@@ -1,6 +1,7 @@
 """The second and third stages: a large teacher learns the labels, and the model learns from it."""
 
 import logging
+from collections.abc import Callable
 from functools import partial
 from random import Random
 
@@ -13,7 +14,7 @@ from aspectlens.training.batches import IGNORED, Inputs, Labels
 from aspectlens.training.distillation import teacher_losses
 from aspectlens.training.examples import Example, Supervision
 from aspectlens.training.loss import head_losses
-from aspectlens.training.network import OnePassNetwork
+from aspectlens.training.network import OnePassNetwork, Scores
 from aspectlens.training.trainer import Schedule, mixed_precision, rates_by_depth, take_steps
 from recipes.config import Config
 from recipes.corpus import Corpus, Pool
@@ -25,7 +26,7 @@ from recipes.variation import Variation
 _TEACHER_SENTENCES = 160
 _TEACHER_SCHEDULE = Schedule(encoder_rate=6e-5, head_rate=5e-4, rate_decay_per_layer=0.94)
 # The lowest layers barely move, because the topic branch starts from them.
-_STUDENT_SCHEDULE = Schedule(encoder_rate=6e-4, rate_decay_per_layer=0.83, weight_decay=0.02)
+STUDENT_SCHEDULE = Schedule(encoder_rate=6e-4, rate_decay_per_layer=0.83, weight_decay=0.02)
 _LABELLED_SHARE = 0.25
 _LABEL_WEIGHT = 0.5
 # Most users bring app reviews, and the published scores are on restaurants and laptops.
@@ -33,6 +34,8 @@ _DOMAIN_WEIGHTS = {"apps": 2, "restaurants": 2, "electronics": 1.3}
 _ANSWER_DOMAINS = ("pros-cons", "employers")
 # The teacher also shows the styles of evidence that tuning blends.
 _UNLABELLED = [Supervision(evidence_style=style) for style in (0, ASTE_STYLE, DMASTE_STYLE)]
+
+TaughtLosses = Callable[[Scores, Scores, Tensor], dict[str, Tensor]]
 
 _log = logging.getLogger(__name__)
 
@@ -73,7 +76,20 @@ def train_teacher(config: Config, corpus: Corpus) -> OnePassNetwork:
     return teacher
 
 
-def train_student(config: Config, corpus: Corpus, teacher: OnePassNetwork) -> OnePassNetwork:
+def student_streams(corpus: Corpus) -> list[Stream]:
+    variation = Variation(corpus)
+    streams = with_total(labelled_streams(corpus, variation), _LABELLED_SHARE)
+    return streams + with_total(_unlabelled(corpus, variation), 1 - _LABELLED_SHARE)
+
+
+def train_student(
+    config: Config,
+    corpus: Corpus,
+    teacher: OnePassNetwork,
+    streams: list[Stream],
+    schedule: Schedule = STUDENT_SCHEDULE,
+    taught_losses: TaughtLosses = lambda ours, taught, _places: teacher_losses(ours, taught),
+) -> OnePassNetwork:
     student = untrained(config.encoder, config, dropout=0.03)
     encoder = PieceEncoder(tokenizer_json(config.encoder))
     if config.device != "cpu":
@@ -82,6 +98,7 @@ def train_student(config: Config, corpus: Corpus, teacher: OnePassNetwork) -> On
     def losses(batch: Batch) -> dict[str, Tensor]:
         ours, theirs = (Inputs.of(arrays, config.device) for arrays in batch.inputs)
         labels = Labels.of(batch.labels, config.device)
+        places = torch.from_numpy(batch.places).to(config.device)
         with mixed_precision(student):
             with torch.no_grad():
                 taught = teacher(theirs, labels.styles)
@@ -89,16 +106,13 @@ def train_student(config: Config, corpus: Corpus, teacher: OnePassNetwork) -> On
         labelled = {
             name: _LABEL_WEIGHT * loss for name, loss in head_losses(scores, labels).items()
         }
-        return per_piece(labelled | teacher_losses(scores, taught), ours)
+        return per_piece(labelled | taught_losses(scores, taught, places), ours)
 
-    variation = Variation(corpus)
-    streams = _with_total(labelled_streams(corpus, variation), _LABELLED_SHARE)
-    streams += _with_total(_unlabelled(corpus, variation), 1 - _LABELLED_SHARE)
     encoders = [encoder, CaselessEncoder(tokenizer_json(config.teacher))]
     sampler = Sampler(streams, encoders, config.budget.student_sentences, config.seed + 1)
     take_steps(
         student,
-        rates_by_depth(student, _STUDENT_SCHEDULE),
+        rates_by_depth(student, schedule),
         sampler.steps(config.scaled(config.budget.student_steps), config.loaders),
         losses,
         config.work / "student.checkpoint",
@@ -164,6 +178,6 @@ def _unlabelled(corpus: Corpus, variation: Variation) -> list[Stream]:
     ]
 
 
-def _with_total(streams: list[Stream], share: float) -> list[Stream]:
+def with_total(streams: list[Stream], share: float) -> list[Stream]:
     total = sum(stream.share for stream in streams)
     return [stream._replace(share=share * stream.share / total) for stream in streams]

@@ -10,7 +10,7 @@ import numpy as np
 from torch.utils.data import DataLoader
 
 from aspectlens.inference import heads
-from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.pieces import Encoded, PieceEncoder
 from aspectlens.training.batches import Arrays, input_arrays, label_arrays
 from aspectlens.training.examples import Example
 from aspectlens.training.trainer import Steps
@@ -28,19 +28,31 @@ class Stream(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """`inputs` has the same sentences for each encoder."""
+    """`inputs` are the learner's, and then its teacher's, which reads any English original.
+
+    `places` has, for each of the learner's positions, the teacher's.
+    """
 
     inputs: list[Arrays]
     labels: Arrays
+    places: np.ndarray
 
 
 def to_batch(examples: Sequence[Example], encoders: Sequence[PieceEncoder]) -> Batch:
-    inputs = [input_arrays([each.encode(e.words, e.marker) for e in examples]) for each in encoders]
-    return Batch(inputs, label_arrays(examples))
+    inputs = zip(*(_encoded(example, encoders) for example in examples), strict=True)
+    places = np.zeros((len(examples), 1 + max(len(e.words) for e in examples)), np.int64)
+    for row, (example, count) in zip(places, ((e, len(e.words)) for e in examples), strict=True):
+        row[1 : count + 1] = example.original.places if example.original else range(1, count + 1)
+    return Batch(list(map(input_arrays, inputs)), label_arrays(examples), places)
 
 
 def piece_count(example: Example, encoders: Sequence[PieceEncoder]) -> int:
-    return max(len(each.encode(example.words, example.marker).ids) for each in encoders)
+    return max(len(each.ids) for each in _encoded(example, encoders))
+
+
+def _encoded(example: Example, encoders: Sequence[PieceEncoder]) -> list[Encoded]:
+    versions = (example.words, (example.original or example).words)
+    return [e.encode(words, example.marker) for e, words in zip(encoders, versions, strict=False)]
 
 
 @dataclass

@@ -74,7 +74,8 @@ class Stages:
             else:
                 # A finished teacher comes straight back from its last checkpoint.
                 teacher = one_pass.train_teacher(self.config, self.corpus)
-                student = one_pass.train_student(self.config, self.corpus, teacher)
+                streams = one_pass.student_streams(self.corpus)
+                student = one_pass.train_student(self.config, self.corpus, teacher, streams)
             return to_onnx(student.cpu()).SerializeToString(), student.styles.detach()
 
         return self.once("student", train)

@@ -1,16 +1,24 @@
 """Words to the encoder's word pieces. Training and inference share this, so they cannot drift."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
 from tokenizers import Tokenizer
+
+from aspectlens.text.sentences import Word, split_sentences
 
 Ids = tuple[int, ...]
 
 MAX_PIECES_PER_WORD = 8
 _MAX_CHARACTERS_PER_WORD = 64
+
+# A run of a script that is written without spaces.
+_UNSPACED = regex.compile(r"(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]\p{M}*)+")
+_GRAPHEME = regex.compile(r"\X")
+_WORD_START = "▁"
 
 # The vocabulary has no emoji, but it can spell these two faces.
 _FACES = dict.fromkeys(
@@ -28,14 +36,23 @@ class Encoded(NamedTuple):
 class PieceEncoder:
     """Encodes a word at a time, so that every word has pieces of its own."""
 
-    def __init__(self, tokenizer_json: str, unknown: str = "[UNK]") -> None:
+    def __init__(self, tokenizer_json: str) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._opening, self._closing = self._tokenizer.encode("").ids
-        vocabulary = self._tokenizer.get_vocab()
-        self._unknown = vocabulary["[UNK]" if "[UNK]" in vocabulary else "<unk>"]
+        find = self._tokenizer.token_to_id
+        self._unknown: int = find("[UNK]") or find("<unk>") or 0
+        self._word_start: int | None = find(_WORD_START)
         self._cached_pieces = lru_cache(maxsize=20_000)(self._tokenize)
+
+    def sentences(self, text: str) -> Iterator[list[Word]]:
+        """With a multilingual vocabulary, each piece of a script without spaces is a word."""
+        for sentence in split_sentences(text):
+            if self._word_start is None:
+                yield sentence
+            else:
+                yield [part for word in sentence for part in self._parts(word)]
 
     def pieces(self, word: str) -> list[int]:
         return self._cached_pieces(word[:_MAX_CHARACTERS_PER_WORD])
@@ -53,8 +70,26 @@ class PieceEncoder:
         """A word as the tokenizer is given it."""
         if not word[0].isalnum() and word[0] != "'":
             word = _FACES.get(word[0], word[:3] if word[0] == "." else word[0])
-        return unicodedata.normalize("NFKC", word)
+        return unicodedata.normalize("NFKC", word.lower() if word.isupper() else word)
+
+    def _parts(self, word: Word) -> Iterator[Word]:
+        form, cuts = word.form, {0}
+        for run in _UNSPACED.finditer(form):
+            offsets = self._tokenizer.encode(run[0], add_special_tokens=False).offsets
+            cuts |= {run.end(), *(run.start() + start for start, _ in offsets)}
+        if len(cuts) == 1:
+            yield word
+            return
+        starts = [mark.start() for mark in _GRAPHEME.finditer(form) if mark.start() in cuts]
+        for start, stop in zip(starts, [*starts[1:], len(form)], strict=True):
+            end = word.end if stop == len(form) else word.start + stop
+            yield Word(form[start:stop], word.start + start, end)
 
     def _tokenize(self, word: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(self.spelling(word), add_special_tokens=False).ids
+        spelling, unspaced = self.spelling(word), _UNSPACED.match(word)
+        if unspaced and self._word_start and (piece := self._tokenizer.token_to_id(spelling)):
+            return [piece]
+        ids: list[int] = self._tokenizer.encode(spelling, add_special_tokens=False).ids
+        if ids[:1] == [self._word_start] and (unspaced or not word[0].isalnum()):
+            del ids[0]  # such words follow no space
         return ids[:MAX_PIECES_PER_WORD] or [self._unknown]

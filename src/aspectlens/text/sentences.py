@@ -1,7 +1,7 @@
 """Sentences as lists of words. Spans are built from whole words, so none cuts a word in two."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -32,6 +32,9 @@ class Word(NamedTuple):
     form: str
     start: int
     end: int
+
+
+Splitter = Callable[[str], Iterator[list[Word]]]
 
 
 def split_sentences(text: str) -> Iterator[list[Word]]:

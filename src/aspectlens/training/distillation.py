@@ -20,7 +20,7 @@ def teacher_losses(student: Scores, teacher: Scores) -> dict[str, Tensor]:
     words = teacher.words.float()
     taggers = [tagger for tagger in TAGGERS if tagger in teacher.by_head]
     in_span = {tagger: within(teacher.by_head[tagger]) * words for tagger in taggers}
-    sentence = functional.pad(torch.ones_like(words[:, :1]), (0, words.shape[1] - 1))
+    sentence = functional.pad(words.amax(1, keepdim=True), (0, words.shape[1] - 1))
     targets = [in_span[tagger] for tagger in taggers if tagger not in (heads.EVIDENCE, heads.QUOTE)]
     as_target = torch.stack(targets).amax(0) + sentence
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from aspectlens.records import Opinion, Polarity, Review, Span
-from aspectlens.text.sentences import Word, split_sentences, words_touching
+from aspectlens.text.sentences import Splitter, Word, split_sentences, words_touching
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,13 @@ class Point(NamedTuple):
     subjects: tuple[range, ...] = ()
 
 
+class Original(NamedTuple):
+    """The English of a translated sentence, and each translated word's position in it, or 0."""
+
+    words: list[str]
+    places: list[int]
+
+
 class Example(NamedTuple):
     """A sentence with its labels, under the `marker` of the question that it answers.
 
@@ -59,6 +66,7 @@ class Example(NamedTuple):
     points: tuple[Point, ...] = ()
     marker: str | None = None
     kinds: tuple[tuple[str, bool], ...] = ()
+    original: Original | None = None
 
     def spans(self) -> list[range]:
         spans = [span for label in self.labels for span in (label.target, label.evidence)]
@@ -81,17 +89,19 @@ class Example(NamedTuple):
         return self._replace(words=words, labels=labels, points=points)
 
 
-def sentence_examples(review: Review, supervision: Supervision) -> Iterator[Example]:
-    for words, placed in labelled_sentences(review):
+def sentence_examples(
+    review: Review, supervision: Supervision, split: Splitter = split_sentences
+) -> Iterator[Example]:
+    for words, placed in labelled_sentences(review, split):
         labels = (_label(*opinion_and_spans, supervision) for opinion_and_spans in placed)
         yield Example(words, list(dict.fromkeys(filter(None, labels))), supervision)
 
 
 def labelled_sentences(
-    review: Review,
+    review: Review, split: Splitter = split_sentences
 ) -> Iterator[tuple[list[str], list[tuple[Opinion, range, range]]]]:
     """Each sentence's words, and its opinions with the positions of their target and evidence."""
-    sentences = list(split_sentences(review.text))
+    sentences = list(split(review.text))
     spanless = any(not (opinion.target or opinion.evidence) for opinion in review.opinions)
     if spanless and len(sentences) > 1:
         # Nothing tells which sentence such an opinion is in, so they stay together.

@@ -13,7 +13,6 @@ from aspectlens.inference.topics.competition import set_apart
 from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic
 from aspectlens.inference.topics.settings import TopicSettings
 from aspectlens.text.cleanup import spoken
-from aspectlens.text.sentences import split_sentences
 
 _MOST_WORDS = 60
 
@@ -33,7 +32,7 @@ def topic_parts(topic: Topic) -> list[tuple[str, int, float]]:
 
 
 def encode_phrase(text: str, encoder: PieceEncoder) -> Encoded:
-    words = islice(chain.from_iterable(split_sentences(text)), _MOST_WORDS)
+    words = islice(chain.from_iterable(encoder.sentences(text)), _MOST_WORDS)
     ids, first_pieces = encoder.encode(word.form for word in words)
     kept = ids[: min(len(ids), heads.MAX_PIECES) - 1]
     return Encoded((*kept, ids[-1]), [piece for piece in first_pieces if piece < len(kept)])

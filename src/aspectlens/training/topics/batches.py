@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.records import Polarity, Review
+from aspectlens.text.sentences import Splitter, split_sentences
 from aspectlens.training.examples import labelled_sentences
 
 
@@ -42,7 +43,7 @@ class TopicBatch:
     many_neutrals: bool = False
 
 
-def topic_sentences(review: Review) -> Iterator[Sentence]:
-    for words, placed in labelled_sentences(review):
+def topic_sentences(review: Review, split: Splitter = split_sentences) -> Iterator[Sentence]:
+    for words, placed in labelled_sentences(review, split):
         labels = (TopicLabel(o.topic, o.polarity, *spans) for o, *spans in placed if o.topic)
         yield Sentence(tuple(words), tuple(dict.fromkeys(labels)))

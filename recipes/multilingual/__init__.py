@@ -1,0 +1,1 @@
+"""What the multilingual model needs beside the English recipe."""
