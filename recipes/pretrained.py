@@ -4,6 +4,7 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
 from transformers import AutoModel, BertModel
 
 from aspectlens.inference.pieces import PieceEncoder
@@ -20,6 +21,10 @@ class CaselessEncoder(PieceEncoder):
 def tokenizer_json(name: str) -> str:
     local = Path(name, "tokenizer.json")
     return (local if local.exists() else Path(hf_hub_download(name, local.name))).read_text("utf-8")
+
+
+def vocabulary(name: str) -> dict[str, int]:
+    return Tokenizer.from_str(tokenizer_json(name)).get_vocab()
 
 
 def load_encoder(name: str, dropout: float = 0.0) -> BertModel:

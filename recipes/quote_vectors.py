@@ -8,15 +8,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
 from random import Random
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
-from transformers import BertModel
 
-from aspectlens.errors import AspectlensError
+from aspectlens.inference import heads
 from aspectlens.inference.pieces import Encoded, PieceEncoder
 from aspectlens.inference.topics.vectors import encode_phrase
+from aspectlens.text.sentences import split_sentences
 from aspectlens.training.batches import Inputs, input_arrays
 from aspectlens.training.quote_network import QuoteNetwork, mean_state
 from aspectlens.training.trainer import Steps, mixed_precision, take_steps
@@ -27,35 +28,64 @@ from recipes.pretrained import load_encoder, tokenizer_json
 _RATE = 1e-3
 _CONTRAST_EVERY, _CONTRAST_WEIGHT, _SHARPNESS = 5, 0.1, 15
 _CLAUSES_PER_STEP = 0.16  # for each phrase of a step, beside the labelled phrases
-_LONGEST_CONTRASTED = 14
-_CLAUSE_BREAK = re.compile(r" (?:[,;:.!?-]+|but|and|so|because) ")
+_LONGEST_CONTRASTED, _MOST_WORDS = 14, 30
+_CLAUSE_BREAK = re.compile(r" (?:[,;:.!?，、،-]+|but|and|so|because) ")
 
 Pairs = list[tuple[str, str, str]]  # two phrases, and a name for what both say
 
 
-def train_quote_network(config: Config, corpus: Corpus) -> QuoteNetwork:
+class Lessons(NamedTuple):
+    """Phrases, and a row for each with the vector that it should have."""
+
+    phrases: list[Encoded]
+    vectors: Tensor
+
+
+def english_lessons(config: Config, corpus: Corpus, clause_share: float = 1.0) -> Lessons:
+    steps, size = config.scaled(config.budget.quote_steps), config.budget.quote_phrases
+    labelled, random = _labelled_phrases(corpus), Random(config.seed)
+    labelled = random.sample(labelled, min(len(labelled), steps * size))
+    phrases = [[w.form for some in split_sentences(text) for w in some] for text in labelled]
+    phrases += _clauses(corpus, round(clause_share * _CLAUSES_PER_STEP * steps * size), random)
+    phrases = [words[:_MOST_WORDS] for words in phrases if words]
+    encoded = list(map(PieceEncoder(tokenizer_json(config.encoder)).encode, phrases))
+    return Lessons(encoded, sentence_vectors(config.quote_encoder, phrases, config))
+
+
+def sentence_vectors(name: str, phrases: list[list[str]], config: Config) -> Tensor:
+    """A pretrained encoder's vector of unit length for each phrase."""
+    network = load_encoder(name).to(config.device)
+    encoded = list(map(PieceEncoder(tokenizer_json(name)).encode, phrases))
+    vectors = torch.empty(len(phrases), network.config.hidden_size, device=config.device)
+    order = torch.tensor([len(phrase.ids) for phrase in encoded]).argsort()
+    for rows in order.split(4 * config.budget.quote_phrases):
+        inputs = _inputs([encoded[row] for row in rows.tolist()], config)
+        with torch.no_grad(), mixed_precision(network):
+            states = network(inputs.ids, attention_mask=inputs.mask).last_hidden_state
+        vectors[rows] = functional.normalize(mean_state(states, inputs.mask))
+    return vectors
+
+
+def train_quote_network(
+    config: Config, corpus: Corpus, student: QuoteNetwork, lessons: list[Lessons]
+) -> QuoteNetwork:
     random, encoder = Random(config.seed), PieceEncoder(tokenizer_json(config.encoder))
-    if tokenizer_json(config.quote_encoder) != tokenizer_json(config.encoder):
-        raise AspectlensError("--quote-encoder and --encoder must share one tokenizer.")
     count, size = config.scaled(config.budget.quote_steps), config.budget.quote_phrases
     torch.manual_seed(config.seed)
-    teacher = load_encoder(config.quote_encoder).to(config.device)
-    student = QuoteNetwork.like(load_encoder(config.quote_encoder)).to(config.device)
-
-    phrases = [encode_phrase(text, encoder) for text in _labelled_phrases(corpus)]
-    clauses = _clauses(corpus, round(_CLAUSES_PER_STEP * count * size), random)
-    phrases += map(encoder.encode, clauses)
-    phrases.sort(key=lambda phrase: (len(phrase.ids), random.random()))
-    starts = range(0, len(phrases), size)
+    student.to(config.device)
+    phrases = [phrase for some in lessons for phrase in some.phrases]
+    vectors = torch.cat([some.vectors for some in lessons])
+    rows = [row for row, phrase in enumerate(phrases) if len(phrase.ids) <= heads.MAX_PIECES]
+    rows.sort(key=lambda row: (len(phrases[row].ids), random.random()))
+    starts = range(0, len(rows), size)
     rounds = (random.sample(starts, len(starts)) for _ in range(count // len(starts) + 1))
     order, titled = list(chain.from_iterable(rounds))[:count], list(_titled(corpus))
     pairs = [[] if n % _CONTRAST_EVERY else _pairs(corpus, titled, random) for n in range(count)]
 
     @cache
     def taught(start: int) -> tuple[Inputs, Tensor]:
-        inputs = _inputs(phrases[start : start + size], config)
-        with torch.no_grad():
-            return inputs, _vectors(teacher, inputs)
+        some = rows[start : start + size]
+        return _inputs([phrases[row] for row in some], config), vectors[some]
 
     def losses(step: tuple[int, Pairs]) -> dict[str, Tensor]:
         (inputs, wanted), batch = taught(step[0]), step[1]
@@ -101,12 +131,6 @@ def _inputs(phrases: Sequence[Encoded], config: Config) -> Inputs:
     return Inputs.of(input_arrays(phrases), config.device)
 
 
-def _vectors(encoder: BertModel, inputs: Inputs) -> Tensor:
-    with mixed_precision(encoder):
-        states = encoder(inputs.ids, attention_mask=inputs.mask).last_hidden_state
-    return functional.normalize(mean_state(states, inputs.mask))
-
-
 def _titled(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
     for sentence in corpus.real:
         for quote, (_, title) in sentence.names.items():
@@ -130,12 +154,15 @@ def _labelled_phrases(corpus: Corpus) -> list[str]:
 
 
 def _clauses(corpus: Corpus, count: int, random: Random) -> Iterator[list[str]]:
-    """Short sentences, and parts of long ones, which are much like quotes."""
     domains = list(corpus.unlabelled)
     weights = [len(corpus.unlabelled[name]) * (3 if name == "apps" else 1) for name in domains]
     for domain in random.choices(domains, weights, k=count):
-        sentence = random.choice(corpus.unlabelled[domain]).rstrip(" .!?")
-        if sentence.count(" ") > 20 or random.random() < 0.5:
-            sentence = random.choice(_CLAUSE_BREAK.split(sentence))
-        if (words := sentence.split()[:30]) and len(sentence) < 200:
-            yield words
+        yield clause_of(random.choice(corpus.unlabelled[domain]), random)
+
+
+def clause_of(sentence: str, random: Random) -> list[str]:
+    """A short sentence, or a part of a long one, which is much like a quote."""
+    sentence = sentence.rstrip(" .!?。！")
+    if sentence.count(" ") > 20 or random.random() < 0.5:
+        sentence = random.choice(_CLAUSE_BREAK.split(sentence))
+    return sentence.split()[:_MOST_WORDS] if len(sentence) < 200 else []

@@ -17,12 +17,14 @@ from aspectlens.files.writing.work_folder import differences
 from aspectlens.inference import heads
 from aspectlens.inference.folder import ModelFolder, TopicHead, read_folder
 from aspectlens.training.export import quotes_to_onnx, to_onnx, topics_to_onnx
+from aspectlens.training.network import OnePassNetwork
+from aspectlens.training.quote_network import QuoteNetwork
 from aspectlens.training.restore import from_onnx
 from recipes import continued, one_pass, topic_tuning, tuning
 from recipes.config import Config
 from recipes.corpus import Corpus, read_corpus
-from recipes.pretrained import tokenizer_json
-from recipes.quote_vectors import train_quote_network
+from recipes.pretrained import load_encoder, tokenizer_json, vocabulary
+from recipes.quote_vectors import english_lessons, train_quote_network
 from recipes.sources import input_files
 from recipes.topics import train_topic_network
 
@@ -69,13 +71,7 @@ class Stages:
         """The one-pass graph, and the offsets of each annotation style."""
 
         def train() -> tuple[bytes, torch.Tensor]:
-            if self.config.start:
-                student = continued.train_further(self.config, self.corpus)
-            else:
-                # A finished teacher comes straight back from its last checkpoint.
-                teacher = one_pass.train_teacher(self.config, self.corpus)
-                streams = one_pass.student_streams(self.corpus)
-                student = one_pass.train_student(self.config, self.corpus, teacher, streams)
+            student = self.train_student()
             return to_onnx(student.cpu()).SerializeToString(), student.styles.detach()
 
         return self.once("student", train)
@@ -84,7 +80,7 @@ class Stages:
     def topics(self) -> TopicHead:
         def train() -> TopicHead:
             student = from_onnx(self.student[0], heads.ALL_HEADS)
-            network = train_topic_network(self.config, self.corpus, student).cpu()
+            network = train_topic_network(self.config, self.topic_corpus, student).cpu()
             return TopicHead(topics_to_onnx(network).SerializeToString(), network.settings())
 
         return self.once("topics", train)
@@ -92,8 +88,7 @@ class Stages:
     @cached_property
     def quotes(self) -> bytes:
         def train() -> bytes:
-            network = train_quote_network(self.config, self.corpus).cpu()
-            return quotes_to_onnx(network).SerializeToString()
+            return quotes_to_onnx(self.train_quotes().cpu()).SerializeToString()
 
         return self.once("quotes", train)
 
@@ -110,6 +105,29 @@ class Stages:
         folder = self.once("tuned", lambda: tuning.tuned(self.config, folder, styles))
         folder = replace(folder, topics=self.topics, quote_graph=self.quotes)
         return self.once("tuned-topics", lambda: topic_tuning.tuned(self.config, folder))
+
+    @property
+    def topic_corpus(self) -> Corpus:
+        return self.corpus
+
+    def teacher(self) -> OnePassNetwork:
+        """A finished teacher comes straight back from its last checkpoint."""
+        return one_pass.train_teacher(self.config, self.corpus)
+
+    def train_student(self) -> OnePassNetwork:
+        if self.config.start:
+            return continued.train_further(self.config, self.corpus)
+        streams = one_pass.student_streams(self.corpus)
+        return one_pass.train_student(self.config, self.corpus, self.teacher(), streams)
+
+    def train_quotes(self) -> QuoteNetwork:
+        config = self.config
+        if vocabulary(config.quote_encoder) != vocabulary(config.encoder):
+            raise AspectlensError("--quote-encoder and --encoder must share one vocabulary.")
+        network = QuoteNetwork.like(load_encoder(config.quote_encoder))
+        return train_quote_network(
+            config, self.corpus, network, [english_lessons(config, self.corpus)]
+        )
 
     def once(self, name: str, make: Callable[[], Result]) -> Result:
         path = self.config.work / f"{name}.pickle"

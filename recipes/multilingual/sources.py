@@ -33,7 +33,10 @@ PARALLEL_DOMAINS = {
     "coursera": 0.15,
     "phone": 0.15,
 }
-LANGUAGES = ["ar", "da", "de", "en", "es", "fr", "hi", "hr", "id", "ja", "ko", "nl", "pt", "ru", "sk", "sv", "sw", "th", "tr", "vi", "zh"]
+LANGUAGES = [
+    *("ar", "da", "de", "en", "es", "fr", "hi", "hr", "id", "ja", "ko"),
+    *("nl", "pt", "ru", "sk", "sv", "sw", "th", "tr", "vi", "zh"),
+]
 
 
 def set_files(data: Path, name: str, split: str = "") -> list[Path]:

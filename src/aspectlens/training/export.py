@@ -20,6 +20,7 @@ from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 from transformers import BertConfig
 
 from aspectlens.inference import heads
+from aspectlens.training.coded_table import CodedTable
 from aspectlens.training.network import LINK_WIDTH, OnePassNetwork, early_layers
 from aspectlens.training.quote_network import QuoteNetwork
 from aspectlens.training.topics.network import TopicNetwork
@@ -28,6 +29,7 @@ _RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 _UNROUNDED = ("scores", "evidence_query", "target_key")
 _WEIGHT_LEVELS = 63
 _LEVELS = 127
+_MOST_UNCODED_PIECES = 50_000
 _IDS = helper.make_tensor_value_info("ids", TensorProto.INT64, ["sentence", "piece"])
 
 
@@ -132,10 +134,22 @@ def _per_piece(name: str, width: str | int) -> ValueInfoProto:
 
 
 def _word_vectors(graph: _Graph, name: str) -> str:
+    if len(graph.parameters[f"{name}.weight"]) > _MOST_UNCODED_PIECES:
+        return _coded_word_vectors(graph, graph.parameters[f"{name}.weight"])
     table, scales = _round_rows(graph.parameters[f"{name}.weight"], _LEVELS)
     rows = graph.node("Gather", graph.tensor(f"{name}.weight", table), "ids")
     row_scales = graph.node("Gather", graph.tensor(f"{name}.scale", scales), "ids")
     return graph.node("Mul", graph.node("Cast", rows, to=TensorProto.FLOAT), row_scales)
+
+
+def _coded_word_vectors(graph: _Graph, vectors: NDArray[Any]) -> str:
+    table = CodedTable.of(torch.from_numpy(vectors))._asdict()
+    parts = {part: graph.tensor(f"words.{part}", value.numpy()) for part, value in table.items()}
+    codes = graph.node("Cast", graph.node("Gather", parts["codes"], "ids"), to=TensorProto.INT64)
+    triples = graph.node("Gather", parts["codebook"], codes)
+    rows = graph.node("Reshape", triples, graph.integers(0, 0, vectors.shape[1]))
+    rows = graph.node("Mul", rows, graph.node("Gather", parts["row_scales"], "ids"))
+    return graph.node("Add", graph.node("Mul", rows, parts["column_scales"]), parts["column_means"])
 
 
 def _placed(graph: _Graph, words: str, length: str) -> str:

@@ -9,6 +9,7 @@ from onnx import numpy_helper
 from transformers import BertConfig, BertModel
 
 from aspectlens.inference import heads
+from aspectlens.training.coded_table import CodedTable
 from aspectlens.training.network import LINK_REACH, OnePassNetwork
 from aspectlens.training.topics.network import TopicNetwork
 
@@ -42,6 +43,9 @@ def _opened(graph: bytes, layers: str, **options: Any) -> tuple[dict[str, np.nda
     """The graph's tensors, and an encoder of its shape."""
     model = onnx.load_from_string(graph)
     tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    if "words.codes" in tensors:
+        parts = (torch.tensor(tensors[f"words.{part}"]) for part in CodedTable._fields)
+        tensors[_WORDS] = CodedTable(*parts).decoded().numpy()
     attentions = [node for node in model.graph.node if node.op_type == "MultiHeadAttention"]
     width, feed_forward_width = tensors[f"{layers}.0.intermediate.dense.weight"].shape
     options["attn_implementation"] = "eager"

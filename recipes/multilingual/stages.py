@@ -1,0 +1,83 @@
+"""The multilingual recipe: the English stages, with a smaller encoder and more to learn from."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.training.network import OnePassNetwork
+from aspectlens.training.quote_network import QuoteNetwork
+from recipes import quote_vectors
+from recipes.config import Config
+from recipes.corpus import Corpus, read_corpus
+from recipes.multilingual import one_pass
+from recipes.multilingual.corpus import ForeignCorpus, read_foreign_corpus
+from recipes.multilingual.encoder import write_small_encoder
+from recipes.multilingual.quotes import foreign_lessons
+from recipes.one_pass import train_teacher
+from recipes.pretrained import load_encoder, tokenizer_json
+from recipes.sampling import Stream
+from recipes.stages import Stages
+
+_ENGLISH_CLAUSES = 0.5  # of those that the English quote network learns from
+
+
+class MultilingualStages(Stages):
+    def __init__(self, config: Config) -> None:
+        self.given = config
+        super().__init__(replace(config, encoder=str(config.work / "encoder")))
+
+    @cached_property
+    def english(self) -> Corpus:
+        return self.once("corpus", lambda: read_corpus(self.given))
+
+    @cached_property
+    def foreign(self) -> ForeignCorpus:
+        def read() -> ForeignCorpus:
+            encoder = PieceEncoder(tokenizer_json(self.given.encoder))
+            return read_foreign_corpus(self.given.data, encoder)
+
+        return self.once("foreign", read)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The English corpus, with the other languages' dev sets and topics."""
+        folder = self.given.work / "encoder"
+        self.once("encoder", lambda: write_small_encoder(self.given.encoder, self._words(), folder))
+        english, foreign = self.english, self.foreign
+        return replace(
+            english,
+            dev=english.dev | foreign.dev,
+            topic_sets=english.topic_sets | foreign.topic_sets,
+        )
+
+    @cached_property
+    def streams(self) -> list[Stream]:
+        return one_pass.streams(self.config, self.corpus, self.foreign)
+
+    @property
+    def topic_corpus(self) -> Corpus:
+        """Each sixth of the translations counts as a domain, so they weigh much as English does."""
+        translated = [" ".join(pair.words) for pair in self.foreign.translations]
+        domains = {f"translated {n}": translated[n::6] for n in range(6)}
+        domains["native"] = self.foreign.unlabelled
+        return replace(self.corpus, unlabelled=self.corpus.unlabelled | domains)
+
+    def teacher(self) -> OnePassNetwork:
+        return train_teacher(self.config, self.english)
+
+    def train_student(self) -> OnePassNetwork:
+        return one_pass.train_student(self.config, self.corpus, self.streams, self.teacher())
+
+    def train_quotes(self) -> QuoteNetwork:
+        english = quote_vectors.english_lessons(self.config, self.corpus, _ENGLISH_CLAUSES)
+        lessons = [english, foreign_lessons(self.config, self.foreign)]
+        network = QuoteNetwork.with_whole_words(load_encoder(self.config.encoder))
+        return quote_vectors.train_quote_network(self.config, self.corpus, network, lessons)
+
+    def _words(self) -> Iterator[str]:
+        for pool in self.english.labelled + self.foreign.labelled:
+            yield from (word for example in pool.examples for word in example.words)
+        yield from (word for pair in self.foreign.translations for word in pair.words)
+        for sentences in (self.foreign.unlabelled, *self.english.unlabelled.values()):
+            yield from (word for sentence in sentences for word in sentence.split())
