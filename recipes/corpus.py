@@ -185,8 +185,8 @@ def _examples(
         yield from sentence_examples(review, supervision, split)
 
 
-def whole_text(review: Review) -> Example:
-    words = [word.form for sentence in split_sentences(review.text) for word in sentence]
+def whole_text(review: Review, split: Splitter = split_sentences) -> Example:
+    words = [word.form for sentence in split(review.text) for word in sentence]
     present = {opinion.kind for opinion in review.opinions}
     kinds = tuple((kind, kind in present) for kind in ("problem", "request"))
     return Example(words or ["."], [], Supervision(), kinds=kinds)

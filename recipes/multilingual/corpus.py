@@ -65,7 +65,7 @@ def read_foreign_corpus(data: Path, encoder: PieceEncoder) -> ForeignCorpus:
         for s in sources.OPINION_SETS
     ]
     kinds = [review for review in sets[sources.KIND_SET][0] if keep.allows(review.text)]
-    labelled.append(Pool(sources.KIND_SET, 2, [whole_text(review) for review in kinds]))
+    labelled.append(Pool(sources.KIND_SET, 2, [whole_text(r, encoder.sentences) for r in kinds]))
     topic_sets = {name: keep.topics(sets[name][0]) for name in sources.TOPIC_SETS}
     translations = []
     for domain, weight in sources.PARALLEL_DOMAINS.items():

@@ -17,6 +17,8 @@ _MAX_CHARACTERS_PER_WORD = 64
 
 # A run of a script that is written without spaces.
 _UNSPACED = regex.compile(r"(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]\p{M}*)+")
+# An article or pronoun that French, Catalan or Italian joins to the next word.
+_ELIDED = regex.compile(r"(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouyhàâéèêíîóôœú])", regex.I)
 _GRAPHEME = regex.compile(r"\X")
 _WORD_START = "▁"
 
@@ -47,7 +49,10 @@ class PieceEncoder:
         self._cached_pieces = lru_cache(maxsize=20_000)(self._tokenize)
 
     def sentences(self, text: str) -> Iterator[list[Word]]:
-        """With a multilingual vocabulary, each piece of a script without spaces is a word."""
+        """With a multilingual vocabulary, each piece of a script without spaces is a word.
+
+        So is the "l'" of "l'hôtel".
+        """
         for sentence in split_sentences(text):
             if self._word_start is None:
                 yield sentence
@@ -74,6 +79,8 @@ class PieceEncoder:
 
     def _parts(self, word: Word) -> Iterator[Word]:
         form, cuts = word.form, {0}
+        if elided := _ELIDED.match(form):
+            cuts.add(elided.end())
         for run in _UNSPACED.finditer(form):
             offsets = self._tokenizer.encode(run[0], add_special_tokens=False).offsets
             cuts |= {run.end(), *(run.start() + start for start, _ in offsets)}
