@@ -1,6 +1,7 @@
 """Which English word each translated word stands for, so that an English teacher can teach it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import torch
 from torch import Tensor
@@ -11,13 +12,15 @@ from aspectlens.inference import heads
 from aspectlens.inference.pieces import Encoded, PieceEncoder
 from aspectlens.training.batches import TAGGERS, Inputs, input_arrays
 from aspectlens.training.network import Scores
+from aspectlens.training.quote_network import mean_state
 from aspectlens.training.trainer import device_of, mixed_precision
 from recipes.multilingual.corpus import Translation
 
 _AT_ONCE = 512
 _DEPTH = 0.75  # the last layers blur words into their sentence
 _SHARPNESS = 40
-_LEAST_SHARE = 0.002
+_LEAST_SHARE = 0.02
+_LEAST_LIKENESS = 0.55  # of two sentences; below it, the encoder does not know the language
 
 
 def align(
@@ -34,7 +37,7 @@ def align(
     places = {}
     for start in range(0, len(usable), _AT_ONCE):
         some = usable[start : start + _AT_ONCE]
-        (english, in_english), (ours, in_ours) = (
+        (english, in_english, english_means), (ours, in_ours, our_means) = (
             _word_states([encoded[words] for words in side], network)
             for side in zip(*some, strict=True)
         )
@@ -42,13 +45,23 @@ def align(
         likeness = (_SHARPNESS * ours @ english.mT).masked_fill(absent, -1e4)
         # Two words belong together where each is a fair choice for the other.
         best, place = likeness.softmax(2).minimum(likeness.softmax(1)).max(2)
-        for pair, row in zip(some, ((place + 1) * (best > _LEAST_SHARE)).tolist(), strict=True):
-            places[pair] = row[: len(pair.words)]
+        rows = ((place + 1) * (best > _LEAST_SHARE)).tolist()
+        alike = (functional.cosine_similarity(english_means, our_means) > _LEAST_LIKENESS).tolist()
+        for pair, row in compress(zip(some, rows, strict=True), alike):
+            places[pair] = _like_with_like(pair, row)
     return places
 
 
-def _word_states(encoded: list[Encoded], network: BertModel) -> tuple[Tensor, Tensor]:
-    """The mean state of each word's pieces, less its sentence's, and which words are there."""
+def _like_with_like(pair: Translation, places: list[int]) -> list[int]:
+    """Words that English lacks drift to its full stop, which would put holes in their quotes."""
+    return [
+        place if word[0].isalnum() == pair.english[place - 1][0].isalnum() else 0
+        for word, place in zip(pair.words, places, strict=False)
+    ]
+
+
+def _word_states(encoded: list[Encoded], network: BertModel) -> tuple[Tensor, Tensor, Tensor]:
+    """The mean state of each word's pieces, which words are there, and each sentence's vector."""
     inputs = Inputs.of(input_arrays(encoded), device_of(network))
     with torch.no_grad(), mixed_precision(network):
         layers = network(inputs.ids, attention_mask=inputs.mask, output_hidden_states=True)
@@ -60,7 +73,8 @@ def _word_states(encoded: list[Encoded], network: BertModel) -> tuple[Tensor, Te
     words = functional.normalize(own.float(), p=1, dim=-1) @ states
     present = starts > 0
     mean = (words * present[..., None]).sum(1, keepdim=True) / present.sum(1)[:, None, None]
-    return functional.normalize(words - mean / 2, dim=-1), present
+    sentences = mean_state(layers.last_hidden_state, inputs.mask)
+    return functional.normalize(words - mean / 2, dim=-1), present, sentences
 
 
 def carried_over(taught: Scores, places: Tensor, ours: Scores) -> Scores:
