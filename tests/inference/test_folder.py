@@ -4,7 +4,10 @@ import shutil
 import pytest
 
 import aspectlens
-from aspectlens import AspectlensError
+from aspectlens import AspectlensError, Opinion, Review, Span
+from aspectlens.inference import shared_tensors
+from aspectlens.inference.folder import read_folder, write_folder
+from aspectlens.inference.loading import load_model
 
 
 @pytest.fixture
@@ -23,6 +26,23 @@ def test_a_model_folder_of_format_1_still_runs(folder):
     [opinion] = review.opinions
     assert opinion.polarity == "negative"
     assert opinion.polarity_confidence == pytest.approx(0.576, abs=0.01)
+
+
+def test_a_model_folder_of_format_2_still_runs(fixtures):
+    model = load_model(fixtures / "format-2" / "model")
+    [review] = model.classify([Review("good food", [Opinion(Span("food", 5, 9))])])
+    assert review.opinions[0].polarity_confidence == pytest.approx(0.576, abs=0.01)
+    same, again, other = model.quote_vectors(["good food", "food good", "bad"])
+    assert same @ again == pytest.approx(1) and same @ other < 0.99
+
+
+def test_a_table_that_both_graphs_hold_is_stored_once(fixtures, tmp_path, monkeypatch):
+    monkeypatch.setattr(shared_tensors, "_LEAST_BYTES", 100)
+    source = fixtures / "format-2" / "model"
+    write_folder(tmp_path, read_folder(source), {})
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
+        path.name: path.read_bytes() for path in source.iterdir()
+    }
 
 
 def test_the_manifest_gives_the_order_of_the_labels(folder):
@@ -47,7 +67,7 @@ def test_the_manifest_gives_the_capabilities(folder):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda folder: edit_manifest(folder, format=2), "newer.*Upgrade"),
+        (lambda folder: edit_manifest(folder, format=3), "newer.*Upgrade"),
         (lambda folder: edit_manifest(folder, architecture="other"), "cannot run"),
         (lambda folder: edit_manifest(folder, files={}), "lacks the field"),
         (lambda folder: edit_manifest(folder, labels=["up", "down"]), "its labels must be"),

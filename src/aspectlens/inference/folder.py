@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from aspectlens.inference.heads import ALL_HEADS, OPINION_HEADS, TOPIC_HEADS, Layout
 from aspectlens.inference.manifest import GRAPH, open_manifest, verified, write_files
+from aspectlens.inference.shared_tensors import without_shared
 from aspectlens.inference.topics.settings import TopicSettings
 
 ARCHITECTURE = "one-pass"
 TOKENIZER, TOPIC_GRAPH, QUOTE_GRAPH = "tokenizer.json", "topics.onnx", "quotes.onnx"
+SHARED = "shared.onnx"
 
 
 @dataclass(frozen=True)
@@ -118,9 +120,11 @@ def parse_folder(path: Path, manifest: dict[str, Any]) -> ModelFolder:
             TopicSettings.from_manifest(manifest["topic_head"]),
             layout("topic_heads", TOPIC_HEADS),
         )
+    shared = verified(path, SHARED, manifest) if SHARED in manifest["files"] else b""
+    has_quotes = QUOTE_GRAPH in manifest["files"]
     return ModelFolder(
         str(manifest["name"]),
-        verified(path, GRAPH, manifest),
+        verified(path, GRAPH, manifest) + shared,
         verified(path, TOKENIZER, manifest),
         Thresholds(**{head: float(value) for head, value in manifest["thresholds"].items()}),
         float(manifest["temperature"]),
@@ -129,9 +133,15 @@ def parse_folder(path: Path, manifest: dict[str, Any]) -> ModelFolder:
         str(manifest["language"]),
         tuple(capabilities),
         float(manifest.get("shared_target_weight", ModelFolder.shared_target_weight)),
-        verified(path, QUOTE_GRAPH, manifest) if QUOTE_GRAPH in manifest["files"] else None,
+        verified(path, QUOTE_GRAPH, manifest) + shared if has_quotes else None,
     )
 
 
 def write_folder(path: Path, model: ModelFolder, description: dict[str, Any]) -> None:
-    write_files(path, model.manifest(), model.files(), description)
+    """Only a folder whose graphs share tensors takes format 2, so older releases read the rest."""
+    fields, files = model.manifest(), model.files()
+    graph, quote_graph, shared = without_shared(model.graph, model.quote_graph or b"")
+    if shared:
+        fields["format"] = 2
+        files |= {GRAPH: graph, QUOTE_GRAPH: quote_graph, SHARED: shared}
+    write_files(path, fields, files, description)

@@ -9,7 +9,7 @@ from typing import Any
 
 from aspectlens.errors import AspectlensError
 
-FOLDER_FORMAT = 1
+FOLDER_FORMAT = 2
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, GRAPH = "manifest.json", "model.onnx"
 
@@ -47,7 +47,7 @@ def write_files(
 ) -> None:
     """`description` goes into the manifest as it is: training data, scores and the like."""
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    manifest = {"format": FOLDER_FORMAT, **fields, "files": hashes, **description}
+    manifest = {"format": 1, **fields, "files": hashes, **description}
     path.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (path / name).write_bytes(content)
