@@ -17,7 +17,7 @@ from aspectlens.insights.key_points.discovery import find_points
 from aspectlens.insights.key_points.placing import under_topics
 from aspectlens.insights.key_points.points_file import PointsFile
 from aspectlens.insights.key_points.tracking import KeyPoints, track
-from aspectlens.insights.statistics import Gap, Reals, rating_gap
+from aspectlens.insights.statistics import Gap, RatingGaps, Reals
 from aspectlens.insights.themes import Theme, with_themes
 
 
@@ -34,6 +34,27 @@ class Missing:
         missed = [cell for cell, value in zip(cells, values, strict=True) if value is None]
         unreadable = list(filter(None, missed))
         return cls(len(missed) - len(unreadable), len(unreadable), next(iter(unreadable), "")[:40])
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Each review's month and rating. A part of the reviews keeps the whole's order and scale."""
+
+    order: str | None
+    ambiguous_cell: str | None
+    months: list[int | None]
+    ratings: list[float | None]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Measures":
+        readings = list(map(dates.readings, corpus.dates))
+        order = corpus.columns.date_order or dates.order_of(readings)
+        if not order and (settled := dates.without_strays(readings)):
+            order, readings = "dmy", settled
+        pairs = zip(corpus.dates, readings, strict=True)
+        ambiguous_cell = next((cell[:40] for cell, r in pairs if r.dmy != r.mdy), None)
+        months = [getattr(r, order) if order else r.dmy or r.mdy for r in readings]
+        return cls(order, ambiguous_cell, months, read_ratings(corpus.ratings))
 
 
 @dataclass(frozen=True)
@@ -95,15 +116,15 @@ def compute_figures(
     return replace(figures, themes=themes, theme_model=model.name if themes else None)
 
 
-def figures_of(corpus: Corpus, assignment: Assignment) -> Figures:
+def figures_of(corpus: Corpus, assignment: Assignment, measures: Measures | None = None) -> Figures:
     """The statistics alone, on topics and key points as they are given. It needs no model."""
-    tally, columns = Tally(corpus), corpus.columns
+    tally, columns, measures = Tally(corpus), corpus.columns, measures or Measures.of(corpus)
     overall = Breakdown([""], np.zeros(len(corpus.texts), np.int64), tally)
     timeline = ratings = groups = None
     if columns.date is not None:
-        timeline = _timeline(corpus.dates, columns.date_order, tally)
+        timeline = _timeline(corpus.dates, measures, tally)
     if columns.rating is not None:
-        ratings = _ratings(corpus.ratings, tally)
+        ratings = _ratings(corpus.ratings, measures.ratings, tally)
     if columns.group is not None:
         groups = by_group(corpus.groups, tally)
     months, stars = timeline.months if timeline else None, ratings.values if ratings else None
@@ -120,29 +141,23 @@ def figures_of(corpus: Corpus, assignment: Assignment) -> Figures:
     )
 
 
-def _timeline(cells: Sequence[str], given: dates.DateOrder | None, tally: Tally) -> Timeline:
-    readings = list(map(dates.readings, cells))
-    order = given or dates.order_of(readings)
-    if not order and (settled := dates.without_strays(readings)):
-        order, readings = "dmy", settled
-    pairs = zip(cells, readings, strict=True)
-    ambiguous_cell = next((cell[:40] for cell, r in pairs if r.dmy != r.mdy), None)
-    months = [getattr(r, order) if order else r.dmy or r.mdy for r in readings]
+def _timeline(cells: Sequence[str], measures: Measures, tally: Tally) -> Timeline:
+    order, ambiguous_cell, months = measures.order, measures.ambiguous_cell, measures.months
     known = set(filter(None, months)) if order else set()
     first = min(known, default=0)
     span = range(first, max(known, default=-1) + 1)
     names = [f"{dates.first_day(month):%Y-%m}" for month in span]
-    parts = [month - first if month in known else NONE for month in months]
+    parts = [month - first if month and month in known else NONE for month in months]
     by_month = Breakdown(names, np.array(parts, np.int64), tally)
     missing = Missing.of(cells, months)
     return Timeline(order, ambiguous_cell, missing, first, by_month, contrasts.changes(by_month))
 
 
-def _ratings(cells: Sequence[str], tally: Tally) -> Ratings:
-    read = read_ratings(cells)
+def _ratings(cells: Sequence[str], read: list[float | None], tally: Tally) -> Ratings:
     values: Reals = np.array(read, np.float64)
     rated = ~np.isnan(values)
-    gaps = (rating_gap(values, tally.reviews_with(t, NEGATIVE)) for t in range(tally.topics))
+    gap_of = RatingGaps(values).of
+    gaps = (gap_of(tally.reviews_with(topic, NEGATIVE)) for topic in range(tally.topics))
     by_complaint = {topic: gap for topic, gap in enumerate(gaps) if gap}
     mean = float(values[rated].mean()) if rated.any() else None
     return Ratings(values, Missing.of(cells, read), mean, by_complaint)

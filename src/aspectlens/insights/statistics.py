@@ -57,22 +57,53 @@ class Gap(NamedTuple):
         return self.value + self.margin
 
 
+class _Sums(NamedTuple):
+    """Enough of some values to give their mean and its variance."""
+
+    size: int
+    total: float
+    squares: float
+
+    @classmethod
+    def of(cls, values: Reals) -> "_Sums":
+        known = values[~np.isnan(values)]
+        return cls(len(known), float(known.sum()), float((known * known).sum()))
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.size
+
+    @property
+    def variance_of_mean(self) -> float:
+        return max(self.squares - self.total * self.mean, 0) / (self.size - 1) / self.size
+
+    def without(self, part: "_Sums") -> "_Sums":
+        return _Sums(self.size - part.size, self.total - part.total, self.squares - part.squares)
+
+
 def mean_gap(some: Reals, others: Reals) -> Gap:
-    parts = [(float(side.var(ddof=1)) / len(side), len(side) - 1) for side in (some, others)]
+    return _gap(_Sums.of(some), _Sums.of(others))
+
+
+def _gap(some: _Sums, others: _Sums) -> Gap:
+    parts = [(side.variance_of_mean, side.size - 1) for side in (some, others)]
     variance = sum(part for part, _ in parts)
     freedom = variance**2 / sum(part**2 / degrees for part, degrees in parts) if variance else 1
     # Student's quantile by its series in 1 / freedom, which is within 1% from 4 degrees on.
     first, second = (_Z**3 + _Z) / 4, (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
     quantile = _Z + first / freedom + second / freedom**2
-    return Gap(len(some), float(some.mean()), float(others.mean()), quantile * math.sqrt(variance))
+    return Gap(some.size, some.mean, others.mean, quantile * math.sqrt(variance))
 
 
-def rating_gap(ratings: Reals, reviews: Integers) -> Gap | None:
+class RatingGaps:
     """Some reviews' ratings against all the others', where both have enough. NaN is no rating."""
-    if len(reviews) < FEWEST_RATINGS:
-        return None
-    some, others = (r[~np.isnan(r)] for r in (ratings[reviews], np.delete(ratings, reviews)))
-    return mean_gap(some, others) if min(len(some), len(others)) >= FEWEST_RATINGS else None
+
+    def __init__(self, ratings: Reals) -> None:
+        self._ratings, self._all = ratings, _Sums.of(ratings)
+
+    def of(self, reviews: Integers) -> Gap | None:
+        others = self._all.without(some := _Sums.of(self._ratings[reviews]))
+        return _gap(some, others) if min(some.size, others.size) >= FEWEST_RATINGS else None
 
 
 class ExactTest:

@@ -18,7 +18,7 @@ from aspectlens.insights.key_points.assignment import (
     Point,
     PointKind,
 )
-from aspectlens.insights.statistics import Gap, Reals, Share, rating_gap
+from aspectlens.insights.statistics import Gap, RatingGaps, Reals, Share
 
 FEWEST_REVIEWS = 2
 # A smaller point could hardly be flagged, and every test makes the others stricter.
@@ -130,7 +130,7 @@ def track(
     tally = _tally(corpus, point_of, sum(len(members[n]) >= _FEWEST_TESTED for n in shown))
     changes, month_tests = _by_point(contrasts.changes, months, tally)
     differences, group_tests = _by_point(contrasts.differences, groups, tally)
-    ranked = []
+    ranked, gaps = [], None if ratings is None else RatingGaps(ratings)
     for rank, number in enumerate(shown):
         point, reviews = assignment.points[number], np.sort(_reviews(corpus, members[number]))
         by_month = _counts(months, reviews) if months else None
@@ -146,7 +146,7 @@ def track(
                 by_group=_counts(groups, reviews) if groups else None,
                 changes=changes[rank],
                 differences=differences[rank],
-                rating_gap=None if ratings is None else rating_gap(ratings, reviews),
+                rating_gap=gaps.of(reviews) if gaps else None,
                 rise=_rise(changes[rank], months, reviews) if months else None,
                 is_unlisted=bool(assignment.points_file) and not point.is_kept,
             )
