@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -85,8 +85,10 @@ class Corpus:
 class Collector:
     """Gathers reviews into a corpus, one at a time. `chosen` has the columns that were named."""
 
-    def __init__(self, chosen: Columns) -> None:
-        self._corpus, self._files = Corpus(chosen), Files(chosen)
+    def __init__(
+        self, chosen: Columns, settled: Mapping[str | None, Columns] | None = None
+    ) -> None:
+        self._corpus, self._files = Corpus(chosen), Files(chosen, settled)
         self._topics: dict[str, int] = {}
         self._numbers = array("i")
         self._file_of_review: list[File] = []

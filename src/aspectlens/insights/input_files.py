@@ -1,7 +1,7 @@
 """Reviews from several files: each file's own columns, and one way to spell dates and ratings."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from aspectlens.errors import AspectlensError, listed
@@ -41,10 +41,15 @@ def file_label(review: Review) -> str | None:
 
 
 class Files:
-    """Holds reviews back, in order, until enough of their file has come to find its columns."""
+    """Holds reviews back, in order, until enough of their file has come to find its columns.
 
-    def __init__(self, chosen: Columns) -> None:
-        self._chosen = chosen
+    `settled` has, by their labels, the columns of files for which none are to be looked for.
+    """
+
+    def __init__(
+        self, chosen: Columns, settled: Mapping[str | None, Columns] | None = None
+    ) -> None:
+        self._chosen, self._settled = chosen, settled or {}
         self._waiting: deque[tuple[Review, File]] = deque()
         self._refusals: dict[str, AspectlensError] = {}
         self._found: set[str] = set()
@@ -88,6 +93,8 @@ class Files:
         file.shape = frozenset(
             n for one in sample for n, cell in one.meta.items() if cell_text(cell)
         )
+        if file.name in self._settled:
+            return self._settled[file.name]
         ours = next((n for n in _OUR_GROUPS if folded(n) == folded(chosen.group or "")), None)
         if ours and any(getattr(review, _OUR_GROUPS[ours]) for review in sample):
             file.our_group, chosen = _OUR_GROUPS[ours], replace(chosen, group=None)
@@ -127,7 +134,8 @@ def dates_in_one_order(
         of_shapes[file.shape].append(months)
     by_file = {name: dates.order_of(months) for name, months in of_files.items()}
     by_shape = {shape: dates.order_of(months) for shape, months in of_shapes.items()}
-    orders = (by_file[file.name] or given or by_shape[file.shape] for file in files)
+    own = {file: file.columns.date_order for file in set(files) if file.columns}
+    orders = (by_file[f.name] or own.get(f) or given or by_shape[f.shape] for f in files)
     days = map(dates.day_of, cells, orders)
     return [day.isoformat() if day else cell for day, cell in zip(days, cells, strict=True)]
 
