@@ -48,52 +48,19 @@ class _Row(NamedTuple):
         return saved.source in (self.source, None)
 
 
-class Update:
-    """What an output holds, as far as it takes to add to it."""
+class Holdings:
+    """Reviews that are kept already, as far as it takes to add to them. `name` says where."""
 
-    def __init__(self, output: Path, columns: Columns) -> None:
-        self._output, self._columns = output, Columns(columns.date, date_order=columns.date_order)
-        self._state, self._saved = file_state(output), _open_saved(output)
+    def __init__(self, name: str, reviews: Iterable[Review], columns: Columns) -> None:
+        self._name, self._columns = name, Columns(columns.date, date_order=columns.date_order)
         self._keys: set[Hashable] = set()
         self._untimed: defaultdict[int, list[_Row]] = defaultdict(list)
         self._ids: set[str | None] = set()
         self._labels: set[str | None] = set()
         self._asked: dict[str, None] = {}
         self.models: set[str | None] = set()
-        for review, row in self._rows(self._saved.reviews() if self._saved else ()):
+        for review, row in self._rows(reviews):
             self._note(review, row)
-
-    def saved(self) -> Saved | None:
-        """The output as it is now: someone may have gone on correcting it during the run."""
-        if file_state(self._output) == self._state:
-            return self._saved
-        return Update(self._output, self._columns).saved()
-
-    def topics(self, given: tuple[Topic, ...], notify: Notify) -> tuple[Topic, ...]:
-        """The topics to look for. Others than before would make a topic seem to rise or vanish."""
-        names = set(map(name_key, self._asked))
-        if given and names == _keys_of(given):
-            return given
-        if names and not given:
-            for preset in PRESETS:
-                if _keys_of(topics := as_topics(preset)) == names:
-                    notify(f"Topics: those of the preset {preset}, as before.")
-                    return topics
-            notify(
-                f"Topics, by their names as before: {listed(self._asked)}. If they came from a "
-                "file with descriptions, give it again with --topics."
-            )
-            return as_topics(list(self._asked))
-        has_topics = bool(self._saved and self._saved.has_topics)
-        if names:
-            problem = f"it has the topics {listed(self._asked)}. Give those or none"
-        elif given and self._ids and not has_topics:
-            problem = "it was made without topics. Leave them out"
-        else:
-            if has_topics and not given:
-                notify(f"{self._output} has topics. For the new reviews to get any, give --topics.")
-            return given
-        raise AspectlensError(f"Cannot update {self._output}: {problem}, or write a new file.")
 
     def lacking(self, exports: Sequence[Export], notify: Notify) -> list[Export]:
         """The exports with only their new rows, under ids that the output does not have yet."""
@@ -110,7 +77,7 @@ class Update:
                 label = None if goes_on else labels.for_file(export.input.name)
                 lacking.append(replace(export, label=label, wanted_rows=rows))
         new = sum(len(export.wanted_rows or ()) for export in lacking)
-        notify(f"New: {counted(new, 'review')}. Already in {self._output}, or repeated: {had:,}.")
+        notify(f"New: {counted(new, 'review')}. Already in {self._name}, or repeated: {had:,}.")
         return lacking
 
     def _has_row_numbers(self) -> bool:
@@ -159,6 +126,46 @@ class Update:
                 del alike[position]
                 return False
         return True
+
+
+class Update(Holdings):
+    """What an output file holds."""
+
+    def __init__(self, output: Path, columns: Columns) -> None:
+        self._output, self._state, self._saved = output, file_state(output), _open_saved(output)
+        super().__init__(str(output), self._saved.reviews() if self._saved else (), columns)
+
+    def saved(self) -> Saved | None:
+        """The output as it is now: someone may have gone on correcting it during the run."""
+        if file_state(self._output) == self._state:
+            return self._saved
+        return Update(self._output, self._columns).saved()
+
+    def topics(self, given: tuple[Topic, ...], notify: Notify) -> tuple[Topic, ...]:
+        """The topics to look for. Others than before would make a topic seem to rise or vanish."""
+        names = set(map(name_key, self._asked))
+        if given and names == _keys_of(given):
+            return given
+        if names and not given:
+            for preset in PRESETS:
+                if _keys_of(topics := as_topics(preset)) == names:
+                    notify(f"Topics: those of the preset {preset}, as before.")
+                    return topics
+            notify(
+                f"Topics, by their names as before: {listed(self._asked)}. If they came from a "
+                "file with descriptions, give it again with --topics."
+            )
+            return as_topics(list(self._asked))
+        has_topics = bool(self._saved and self._saved.has_topics)
+        if names:
+            problem = f"it has the topics {listed(self._asked)}. Give those or none"
+        elif given and self._ids and not has_topics:
+            problem = "it was made without topics. Leave them out"
+        else:
+            if has_topics and not given:
+                notify(f"{self._output} has topics. For the new reviews to get any, give --topics.")
+            return given
+        raise AspectlensError(f"Cannot update {self._output}: {problem}, or write a new file.")
 
 
 def _keys_of(topics: Iterable[Topic]) -> set[str]:

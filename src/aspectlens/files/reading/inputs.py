@@ -82,6 +82,15 @@ def open_inputs(
         yield inputs
 
 
+@contextmanager
+def inputs_in(source: Source) -> Iterator[list[Input]]:
+    """The tables in an archive, or else the file itself, under the source's own name."""
+    with ExitStack() as stack:
+        finder = _Finder(stack, source.given_encoding, lambda _: True)
+        files = finder.unpacked(source) if _is_archive(source) else [(source, source.name)]
+        yield [Input(*file) for file in files]
+
+
 def _expanded(name: str) -> list[str]:
     """The files that a pattern stands for, which Windows' shells leave to the program."""
     matches = glob(name) if "*" in name and not os.path.lexists(name) else []  # noqa: PTH207
@@ -117,7 +126,7 @@ class _Finder:
         state = file_state(path)
         source = self._stack.enter_context(open_source(name, self._encoding))
         if _is_archive(source):
-            for member, file_name in self._unpacked(source):
+            for member, file_name in self.unpacked(source):
                 if self._takes(member, file_name):
                     yield Input(member, file_name, on_disk, state)
         elif is_named or self._takes(source, path.name):
@@ -139,7 +148,7 @@ class _Finder:
             self.skipped.append(name)
         return is_wanted
 
-    def _unpacked(self, source: Source) -> list[tuple[Source, str]]:
+    def unpacked(self, source: Source) -> list[tuple[Source, str]]:
         """The archive's tables with their names, in a temporary folder under names of our own."""
         folder = self._stack.enter_context(TemporaryDirectory(prefix="aspectlens-"))
         try:
