@@ -14,6 +14,7 @@ from aspectlens.insights.corpus import NEGATIVE, NONE, Corpus
 from aspectlens.insights.key_points.assignment import Assignment
 from aspectlens.insights.key_points.completion import with_quotes_and_kinds
 from aspectlens.insights.key_points.discovery import find_points
+from aspectlens.insights.key_points.moves import with_moves
 from aspectlens.insights.key_points.placing import under_topics
 from aspectlens.insights.key_points.points_file import PointsFile
 from aspectlens.insights.key_points.tracking import KeyPoints, track
@@ -109,6 +110,7 @@ def compute_figures(
     assignment = Assignment.of_nothing(len(corpus.opinions))
     if model.has_quote_vectors:
         assignment = find_points(corpus, model, points)
+        assignment = with_moves(assignment, corpus, points.moves if points else ())
     themes = None
     if not corpus.topics:
         corpus, themes = with_themes(corpus, model)

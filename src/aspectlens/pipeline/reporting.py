@@ -56,7 +56,7 @@ def suggest_points(
     found = [Entry(p.title, p.kind, p.quotes, p.topic) for p in points if not p.is_kept]
     if not (entries := [*(kept.entries if kept else ()), *found][:MOST_ENTRIES]):
         raise AspectlensError("These results have no key points: no two reviews say the same.")
-    content = to_yaml(entries, figures.assignment.product_names)
+    content = to_yaml(entries, figures.assignment.product_names, kept.moves if kept else ())
     replace_file(output, content.encode(errors="replace"), callbacks.notify)
     callbacks.notify(f"Wrote {output}, with {counted(len(found), 'new key point')}.")
 

@@ -57,7 +57,7 @@ def find_points(
     commonest = np.argsort(-verdicts.counts, kind="stable")[:_COMMONEST_VERDICTS]
     usual_verdicts = verdicts.plain_vectors(commonest)
     entries = kept.entries if kept else ()
-    points, number_of = _kept_points(entries)
+    points, number_of = kept_points(entries)
     result = Assignment.of_nothing(len(corpus.opinions))
     for kind in POINT_KINDS:
         wordings = Wordings(corpus, kind, model, names)
@@ -73,7 +73,7 @@ def find_points(
     return replace(result, points=points, product_names=product, points_file=file_name)
 
 
-def _kept_points(entries: Sequence[Entry]) -> tuple[list[Point], dict[Entry, int]]:
+def kept_points(entries: Sequence[Entry]) -> tuple[list[Point], dict[Entry, int]]:
     """The file's points, and each entry's number among them."""
     points: list[Point] = []
     numbers: dict[object, int] = {}

@@ -44,17 +44,30 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Move:
+    """A quote that stands in the point with the title `to`, or with no title in none."""
+
+    quote: str
+    to: str = ""
+
+
+@dataclass(frozen=True)
 class PointsFile:
     """The entries of a points file, and the words that stand for the product in its quotes."""
 
     name: str
     entries: tuple[Entry, ...]
     product_names: tuple[str, ...] | None = None
+    moves: tuple[Move, ...] = ()
 
 
-def to_yaml(entries: Iterable[Entry], product_names: Iterable[str]) -> str:
+def to_yaml(
+    entries: Iterable[Entry], product_names: Iterable[str], moves: Iterable[Move] = ()
+) -> str:
     points = [{name: value for name in _FIELDS if (value := getattr(e, name))} for e in entries]
     document = {"format": POINTS_FORMAT, "product": list(product_names), "points": points}
+    if moved := list(map(vars, moves)):
+        document["moved"] = moved
     return _ADVICE + yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=10_000)
 
 
@@ -70,13 +83,23 @@ def read_points(path: str | os.PathLike[str]) -> PointsFile:
     require_format(given.get("format"), POINTS_FORMAT, source)
     if not isinstance(root, yaml.MappingNode) or "points" not in given:
         raise source.error("it has no 'points:'. Write a points file with: points suggest")
-    fields = fields_of(root, ("format", "product", "points"), "point", source)
+    fields = fields_of(root, ("format", "product", "points", "moved"), "point", source)
     nodes = _items(fields["points"])
     if len(nodes) > MOST_ENTRIES:
         raise source.error(f"it has over {MOST_ENTRIES:,} points. Delete the smallest.")
     entries = tuple(_entry(node, source) for node in nodes)
     names = _texts(fields["product"], source) if "product" in fields else None
-    return PointsFile(Path(source.name).name, entries, names)
+    moves = [_move(node, source) for node in _items(fields["moved"])] if "moved" in fields else []
+    return PointsFile(Path(source.name).name, entries, names, tuple(moves))
+
+
+def _move(node: yaml.Node, source: Source) -> Move:
+    names = ("quote", "to")
+    fields = fields_of(node, names, "move", source) if isinstance(node, yaml.MappingNode) else {}
+    if "quote" not in fields:
+        problem = "a moved quote must start with '- quote:', and may have a title in 'to:'."
+        raise source.error(problem, f"line {line_of(node)}")
+    return Move(**{name: _text(value, source) for name, value in fields.items()})
 
 
 def _entry(node: yaml.Node, source: Source) -> Entry:
