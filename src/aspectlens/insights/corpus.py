@@ -45,6 +45,7 @@ class LeftOut(NamedTuple):
     reason: str
     opening: str
     copy_of: str | None
+    row: int  # among all the reviews that were gathered, from 0
 
 
 @dataclass
@@ -129,7 +130,7 @@ class Collector:
             opening = review.text[:_OPENING_CHARACTERS] + "…" * bool(
                 review.text[_OPENING_CHARACTERS:]
             )
-            corpus.left_out_reviews.append(LeftOut(name, reason, opening, copy_of))
+            corpus.left_out_reviews.append(LeftOut(name, reason, opening, copy_of, self._rows - 1))
             return
         for opinion in review.opinions:
             topic = self._number_of(opinion.topic) if opinion.topic else NONE

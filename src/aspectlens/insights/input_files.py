@@ -49,7 +49,7 @@ class Files:
     def __init__(
         self, chosen: Columns, settled: Mapping[str | None, Columns] | None = None
     ) -> None:
-        self._chosen, self._settled = chosen, settled or {}
+        self._chosen, self._settled = chosen, {} if settled is None else settled
         self._waiting: deque[tuple[Review, File]] = deque()
         self._refusals: dict[str, AspectlensError] = {}
         self._found: set[str] = set()

@@ -112,7 +112,7 @@ def _shown(
 ) -> tuple[str, list[Mention]]:
     opinions, points = figures.corpus.opinions[rows], figures.key_points.point_of[rows]
     places = list(map(_places, opinions))
-    text, moved = _without_markup(figures.corpus.texts[review], {n for p in places for n in p})
+    text, moved = without_markup(figures.corpus.texts[review], {n for p in places for n in p})
     return text, [
         Mention(
             int(opinion["topic"]),
@@ -136,7 +136,7 @@ def _places(opinion: NDArray[np.void]) -> list[int]:
     return [min(edges, default=0), max(edges, default=0), *target]
 
 
-def _without_markup(text: str, places: set[int]) -> tuple[str, dict[int, int]]:
+def without_markup(text: str, places: set[int]) -> tuple[str, dict[int, int]]:
     """The text as its writer meant it, and where each of the places has moved to."""
     cleaned = _SPACES.sub(_one_space, clean(text))
     edges = sorted({0, len(text), *places})

@@ -18,6 +18,24 @@ from aspectlens.report.layout import Layout
 _SCRIPTS = ("excerpts.js", "quotes.js", "folds.js")
 
 
+def section_context(figures: Figures, layout: Layout) -> dict[str, object]:
+    """What the sections' templates need, on this page or on another."""
+    return {
+        "figures": figures,
+        "corpus": figures.corpus,
+        "key_points": figures.key_points,
+        "layout": layout,
+        "found": layout.found,
+        "periods": layout.periods,
+        "noun": "topic" if figures.themes is None else "theme",
+        "notes": notes,
+        "DROPPED": DROPPED,
+        "MOST_GROUPS": MOST_GROUPS,
+        "FEWEST_RATINGS": FEWEST_RATINGS,
+        "LONGEST_SPELL": LONGEST_SPELL,
+    }
+
+
 def to_page(figures: Figures, subject: str) -> bytes:
     """The page's bytes. `subject` names what was analysed."""
     layout = Layout(figures)
@@ -26,14 +44,7 @@ def to_page(figures: Figures, subject: str) -> bytes:
     template = environment().get_template("page.html")
     page = template.render(
         source=subject,
-        figures=figures,
-        corpus=figures.corpus,
-        key_points=figures.key_points,
-        layout=layout,
-        found=layout.found,
-        periods=layout.periods,
-        noun="topic" if figures.themes is None else "theme",
-        notes=notes,
+        **section_context(figures, layout),
         quote_data={
             "reviewFields": QuotedReview._fields,
             "mentionFields": Mention._fields,
@@ -45,9 +56,5 @@ def to_page(figures: Figures, subject: str) -> bytes:
         },
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        DROPPED=DROPPED,
-        MOST_GROUPS=MOST_GROUPS,
-        FEWEST_RATINGS=FEWEST_RATINGS,
-        LONGEST_SPELL=LONGEST_SPELL,
     )
     return page.encode("utf-8", "replace")
