@@ -66,8 +66,7 @@ class Holdings:
         """The exports with only their new rows, under ids that the output does not have yet."""
         labels, lacking, had = Labels(self._labels), [], 0
         for export in exports:
-            unmatched: dict[int, list[_Row]] = {}
-            fresh = [self._is_new(row, unmatched) for _, row in self._rows(export)]
+            fresh = self.are_new(export)
             had += fresh.count(False)
             if rows := {number for number, is_new in enumerate(fresh, 1) if is_new}:
                 has_grown = len(exports) == 1 and self._labels <= {export.input.name}
@@ -79,6 +78,11 @@ class Holdings:
         new = sum(len(export.wanted_rows or ()) for export in lacking)
         notify(f"New: {counted(new, 'review')}. Already in {self._name}, or repeated: {had:,}.")
         return lacking
+
+    def are_new(self, reviews: Iterable[Review]) -> list[bool]:
+        """For each review of one file, whether it is new. Later files are set against it too."""
+        unmatched: dict[int, list[_Row]] = {}
+        return [self._is_new(row, unmatched) for _, row in self._rows(reviews)]
 
     def _has_row_numbers(self) -> bool:
         return all(name and name.isdigit() for name in self._ids)
