@@ -112,11 +112,13 @@ def test_a_relative_date_counts_back(cell, day):
         "Terrible, Poor, Average, Very good, Excellent",
         "Poor, Fair, Good, Very Good, Excellent",
         "very poor, poor, OK, good, very good",
+        "Very poor, Poor, Neither good nor poor, Good, Very good",
+        "1.0E+00, 2.000000e+00, 3E+00, 4.0e+00, 5.000e+00",
         "Very dissatisfied, Dissatisfied, Neutral, Somewhat satisfied, Very satisfied",
         "Extremely unlikely, Unlikely, Neither likely nor unlikely, Likely, Extremely likely",
         "Not at all likely, Not so likely, Somewhat likely, Very likely, Extremely likely",
         "bubble_10, bubble_20, bubble_30, bubble_40, ui_bubble_rating bubble_50",
     ],
 )
-def test_ratings_in_words(scale):
+def test_ratings_in_words_and_other_spellings(scale):
     assert read_ratings([*scale.split(", "), "Don't know", ""]) == [1, 2, 3, 4, 5, None, None]

@@ -314,6 +314,15 @@ LAYOUTS = {
         "reviewed_at": DAYS, "avg_rating": [8.1, 7.2], "rating": TENS, "review_text": BAD,
         "raw_review_text": [f"<p>{text}</p>" for text in BAD], "crawled_at": SCRAPED,
     }), [None], "reviewed_at", "rating"),
+    "Etsy": (document({
+        "reviewer": NAMES, "date_reviewed": US_TIMES, "star_rating": STARS, "message": BAD,
+    }), [None], "date_reviewed", "star_rating"),
+    "Hotjar": (table({
+        "Number": IDS, "Date Submitted": TIMES, "Emotion (1-5)": STARS, "Message": BAD,
+    }), [None], "Date Submitted", "Emotion (1-5)"),
+    "MongoDB": (document({
+        "text": BAD, "rating": {"$numberInt": ["5", "1"]}, "createdAt": {"$date": TIMES},
+    }), [None], "createdAt.$date", "rating.$numberInt"),
     "Google Local data set": (document({
         "time": SECONDS, "rating": STARS, "text": BAD, "resp": {"time": SECONDS, "text": GOOD},
     }), [None], "time", "rating"),

@@ -16,7 +16,8 @@ _YES = ("yes", "y", "true", "recommended", "recommend", "positive")
 _NO = ("no", "n", "false", "not recommended", "negative")
 _FEELING = "(?:satisfied|likely|happy|pleased)"
 _WORST, _POOR = "very poor|very bad|terrible|awful", "poor|bad|below average"
-_FAIR, _BEST = "average|fair|ok|okay|neutral|satisfactory", "excellent|great|outstanding"
+_FAIR = r"average|fair|ok|okay|neutral|satisfactory|neither good n?or \w+"
+_BEST = "excellent|great|outstanding"
 # Each from 1 to 5. A word's step depends on the others: "good" is 4 on one, and 3 on another.
 _WORDED_SCALES = (
     (_WORST, _POOR, _FAIR, "good|above average", _BEST),
@@ -55,6 +56,7 @@ class Rating(NamedTuple):
 def parse_rating(cell: str) -> Rating | None:
     cell = re.sub(r"[a-z]+", lambda word: _WORDS.get(word[0], word[0]), cell[:60].strip().lower())
     cell = re.sub(r"(?<=\d)\s*(?:½|and a half)", ".5", cell)
+    cell = re.sub(r"^\d(\.\d+)?e[+-]0?\d$", lambda number: f"{float(number[0]):g}", cell)
     cell = re.sub(r".*\bbubble_(\d)(\d)", r"\1.\2/5", cell)  # Tripadvisor's class names
     if re.fullmatch("[★⭐☆*\ufe0f]+", cell):
         return Rating(len(re.findall("[★⭐*]", cell)))

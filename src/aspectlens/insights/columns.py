@@ -33,6 +33,8 @@ _RATING_WORDS = {"rating", "ratings", "stars", "star", "score", "overall", "nps"
 _RATING_WORDS |= {"satisfaction", "satisfied", "ltr", "scale", "sterne", "bewertung", "puntuación"}
 _RATING_WORDS |= {"valoración", "calificación", "nota", "étoiles", "оценка", "评分"}
 _RATING_WORDS |= {"note", "bewertungsergebnis", "avaliação", "valutazione", "punteggio", "評価"}
+# A name that ends in such a word, or that gives its scale: "Emotion (1-5)".
+_SCORED = re.compile(r"(rating|score)[\s_.-]*$|[(\[][01] ?(-|–|to) ?(5|7|10)[)\]]", re.I)
 _RECOMMENDING = {"recommend", "recommended", "recommends", "recommendation", "voted"}
 _RECOMMENDING |= {"recomiendes", "recomiende", "recomendar", "recommander", "empfehlen"}
 _NO_RATINGS = {"count", "number", "num", "total", "helpful", "helpfulness", "votes", "id", "date"}
@@ -156,8 +158,8 @@ def _date_merit(name: str, cells: list[str], can_count_back: bool) -> Merit | No
 
 
 def _rating_merit(name: str, cells: list[str]) -> Merit | None:
-    words = set(words_in(name))
-    is_scored = bool(words & _RATING_WORDS) or folded(name).endswith(("rating", "score"))
+    words = set(words_in(name.partition(".$")[0]))  # without MongoDB's type, as in ".$numberInt"
+    is_scored = bool(words & _RATING_WORDS or _SCORED.search(name))
     recommends = bool(words & _RECOMMENDING)
     if not (is_scored or recommends) or (words & _NO_RATINGS and not is_prompt(name)):
         return None

@@ -76,7 +76,7 @@ def _entries(listing: Any) -> Iterator[Any]:
 
 
 def _question(entry: Any, titles: dict[str, str]) -> str:
-    """Its wording, or else a code: the kind of field, and its id."""
+    """An answer's question in words, or else as a code: the kind of field, and its id."""
     match entry:
         case {"field": {"id": code, **field}}:  # Typeform
             wording = field.get("title") or titles.get(str(code))

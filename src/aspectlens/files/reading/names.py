@@ -99,11 +99,12 @@ def words_in(name: str) -> list[str]:
 
 
 def names_text(name: str) -> bool:
-    """True of "Review", "verified_reviews" and "REVIEWTEXT", but not of "review_date"."""
+    """True of "verified_reviews" and "REVIEWTEXT", but not of "review_date" or "Reviewer"."""
     letters = folded(name)
     if len(letters) > _LONGEST_NAME or name.rstrip().endswith("."):
         return False
-    return bool(_RUN_TOGETHER.fullmatch(letters)) and any(word in letters for word in _TEXT)
+    rest = letters.replace("reviewer", "")
+    return bool(_RUN_TOGETHER.fullmatch(letters)) and any(word in rest for word in _TEXT)
 
 
 def is_question_code(name: str) -> bool:

@@ -51,7 +51,7 @@ def _descend(node: Any, path: Path, depth: int, parents: Cells) -> Iterator[tupl
 
 
 def _parent_fields(parent: Cells, leading_on: set[str], path: Path) -> Cells:
-    """Its plain fields first, as a page's data can hold thousands of others."""
+    """Plain fields come first, as a page's data can hold thousands of others."""
     others = [(key, value) for key, value in parent.items() if key not in leading_on]
     others.sort(key=lambda field: isinstance(field[1], dict))
     fields = (field for key, value in others for field in fields_of(value, dotted((*path, key))))

@@ -78,7 +78,7 @@ def held_in_2016(review: Review) -> Review:
 
 
 def held_in_2014(review: Review) -> Review:
-    """It lists targets and topics apart, and its schema requires a polarity of each."""
+    """SemEval-2014 lists targets and topics apart, and requires a polarity of each."""
     review = held_in_2016(review)
     judged = [opinion for opinion in review.opinions if opinion.polarity]
     terms = [Opinion(o.target, polarity=o.polarity) for o in judged if o.target]
