@@ -141,13 +141,14 @@ def test_a_review_far_below_the_others_is_kept(read):
 
 
 @pytest.mark.parametrize("days", [1e12, -1e12])
-def test_a_duration_too_long_to_be_one_names_its_row(read, days):
+def test_a_duration_too_long_to_be_one_names_its_row(read, capfd, days):
     book, file = openpyxl.load_workbook(io.BytesIO(workbook(Data=TABLE))), io.BytesIO()
     book.active["B3"] = days
     book.active["B3"].number_format = "[h]:mm:ss"
     book.save(file)
     with pytest.raises(AspectlensError, match=r"row 3: .*duration"):
         read(file.getvalue(), "a.xlsx")
+    assert not capfd.readouterr().err
 
 
 def test_a_sheet_can_be_chosen(read):

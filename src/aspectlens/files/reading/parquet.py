@@ -1,22 +1,19 @@
 """Parquet files."""
 
 import io
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from uuid import UUID
 
 import arro3.io
 from arro3.core import Array, DataType
 
+from aspectlens.files.reading.panics import panics_unprinted
 from aspectlens.files.reading.rows import Row, Rows
 from aspectlens.files.reading.source import Source
 from aspectlens.files.values import is_filled, plain
 
 _ROWS_PER_BATCH = 512
 _PANDAS_INDEX = "__index_level_0__"
-_STANDARD_ERROR = 2
 
 
 def read_parquet(source: Source) -> Rows:
@@ -33,7 +30,7 @@ def _all_cells(source: Source) -> Iterator[dict[str, object]]:
         # The format is read from its end, which a gzipped file cannot seek to in good time.
         seekable = file if isinstance(file, io.BufferedReader) else io.BytesIO(source.whole())
         try:
-            with _panics_unprinted():
+            with panics_unprinted():
                 batches = arro3.io.read_parquet(seekable, batch_size=_ROWS_PER_BATCH)
             for batch in batches:
                 names = [name for name in batch.column_names if name != _PANDAS_INDEX]
@@ -56,16 +53,3 @@ def _values(column: Array) -> Iterator[object]:
         return map(plain, column.to_pylist())
     except (ValueError, OverflowError):  # Python's dates end with the year 9999
         return iter(column.cast(DataType.string()).to_pylist())
-
-
-@contextmanager
-def _panics_unprinted() -> Iterator[None]:
-    """On a bad footer the library prints a backtrace, past Python's `sys.stderr`."""
-    shown = os.dup(_STANDARD_ERROR)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
-        yield
-    finally:
-        os.dup2(shown, _STANDARD_ERROR)
-        os.close(shown)

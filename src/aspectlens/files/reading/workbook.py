@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, count, islice
 from typing import Any
 
 from python_calamine import (
@@ -20,6 +20,7 @@ from aspectlens.errors import listed
 from aspectlens.files.reading import grid
 from aspectlens.files.reading.layout import Layout, filled_width, find_layout, head_of
 from aspectlens.files.reading.names import matching
+from aspectlens.files.reading.panics import panics_unprinted
 from aspectlens.files.reading.rows import ReadOptions, Row, Rows
 from aspectlens.files.reading.source import Source
 from aspectlens.files.reading.stray_cells import LONGEST_GAP, without_long_gaps
@@ -27,6 +28,7 @@ from aspectlens.files.values import is_filled, plain
 
 # The sheets over which our own table runs on, once one is full.
 _OUR_SHEET = re.compile(r"Opinions( \d+)?")
+_ROWS_PER_BATCH = 256
 
 
 def read_workbook(source: Source, options: ReadOptions) -> Rows:
@@ -112,21 +114,32 @@ def _table_cells(
 
 
 def _cells(sheet: CalamineSheet, source: Source) -> Iterator[tuple[str, list[Any]]]:
-    number = gap = 0
-    try:
-        for number, cells in enumerate(sheet.iter_rows() if sheet.height else (), 1):
-            gap = gap + 1 if cells.count("") == len(cells) else 0
-            if gap <= LONGEST_GAP:
-                yield f"row {number}", list(map(_value, cells))
-    except BaseException as error:
-        # Below zero the library panics, with a type that cannot be imported.
-        if not isinstance(error, OverflowError) and type(error).__name__ != "PanicException":
-            raise
-        raise source.error(
-            "a cell is formatted as a duration, but its number is too large for one. "
-            "Format it as a number.",
-            f"row {number + 1}",
-        ) from error
+    gap = 0
+    for number, cells in enumerate(_sheet_rows(sheet, source), 1):
+        gap = gap + 1 if cells.count("") == len(cells) else 0
+        if gap <= LONGEST_GAP:
+            yield f"row {number}", list(map(_value, cells))
+
+
+def _sheet_rows(sheet: CalamineSheet, source: Source) -> Iterator[list[Any]]:
+    rows = sheet.iter_rows() if sheet.height else iter(())
+    for first in count(1, _ROWS_PER_BATCH):
+        batch: list[list[Any]] = []
+        try:
+            with panics_unprinted():
+                batch.extend(islice(rows, _ROWS_PER_BATCH))
+        except BaseException as error:
+            # Below zero the library panics, with a type that cannot be imported.
+            if not isinstance(error, OverflowError) and type(error).__name__ != "PanicException":
+                raise
+            raise source.error(
+                "a cell is formatted as a duration, but its number is too large for one. "
+                "Format it as a number.",
+                f"row {first + len(batch)}",
+            ) from error
+        if not batch:
+            return
+        yield from batch
 
 
 def _value(cell: Any) -> Any:
