@@ -1,4 +1,4 @@
-"""Builds the bundled model from public data. Run it again to continue after a stop."""
+"""Builds a bundled model from public data. Run it again to continue after a stop."""
 
 import argparse
 import logging
@@ -9,7 +9,15 @@ from aspectlens.errors import AspectlensError
 from aspectlens.inference.manifest import BUNDLED
 from recipes.bundle import bundle
 from recipes.config import Config
+from recipes.multilingual.stages import MultilingualStages
 from recipes.stages import Stages, check_inputs
+
+_MULTILINGUAL_DEFAULTS = {
+    "name": "default-multi-1",
+    "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "work": Path(".cache/recipe-multilingual"),
+    "output": BUNDLED.with_name("bundled-multilingual"),
+}
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -30,14 +38,20 @@ def main(arguments: list[str] | None = None) -> None:
         flag = f"--{name.replace('_', '-')}"
         parser.add_argument(flag, type=type(default), default=default, help=purpose)
     parser.add_argument("--from", dest="start", type=Path, help="a model folder to go on from")
+    parser.add_argument("--multilingual", action="store_true", help="build the second model")
+    if is_multilingual := parser.parse_args(arguments).multilingual:
+        parser.set_defaults(**_MULTILINGUAL_DEFAULTS)
     options = vars(parser.parse_args(arguments))
-    output, config = options.pop("output"), Config(**options)
+    output, _, config = options.pop("output"), options.pop("multilingual"), Config(**options)
+    if is_multilingual and config.start:
+        parser.error("--from is for the English model only")
     logging.basicConfig(format="%(message)s")
     for package in ("aspectlens", "recipes"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
-        check_inputs(config)
-        bundle(Stages(config), output)
+        stages = MultilingualStages(config) if is_multilingual else Stages(config)
+        check_inputs(config, stages.input_files())
+        bundle(stages, output)
     except AspectlensError as error:
         sys.exit(f"Error: {error}")
 

@@ -53,6 +53,20 @@ class Corpus:
     paraphrases: list[list[Group]]
     intents: list[list[str]]
 
+    def sentence_counts(self) -> dict[str, int]:
+        counts = counts_by_source(self.labelled, self.topic_sets)
+        counts[WRITTEN] += sum(len(sentences) for _, sentences in self.schemes)
+        counts[WRITTEN] += sum(len(group.quotes) for some in self.paraphrases for group in some)
+        counts[sources.INTENT_SET] = sum(map(len, self.intents))
+        return counts | {"unlabelled": sum(map(len, self.unlabelled.values()))}
+
+
+def counts_by_source(pools: list[Pool], topic_sets: dict[str, list[Sentence]]) -> dict[str, int]:
+    counts = {name: len(sentences) for name, sentences in topic_sets.items()}
+    for name in {pool.name for pool in pools}:
+        counts[name] = sum(len(pool.examples) for pool in pools if pool.name == name)
+    return counts
+
 
 def is_dev_review(key: str) -> bool:
     """One in sixteen of the reviews with model-labelled points is never learnt from."""

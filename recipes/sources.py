@@ -53,6 +53,24 @@ TRAINED_SETS = sorted({*(s.name for s in OPINION_SETS), *TOPIC_SETS, KIND_SET, I
 # These only keep their sentences out of training, tune settings, or are scored on.
 OTHER_SETS = ["aste-restaurant16", "arts", "dmaste-book", "dmaste-grocery", "sentihood", "shoes"]
 OTHER_SETS += [GROUP_SET]
+TEST_SETS = [
+    "semeval14-restaurant",
+    "semeval14-laptop",
+    "mams-terms",
+    "semeval16-restaurant",
+    "aste-restaurant14",
+    "aste-laptop14",
+    "dmaste-electronics",
+    "memd-hotel",
+    "phone",
+    "oats-courses",
+    "minibar-kinds-en",
+    "dmaste-book",
+    "dmaste-grocery",
+    "shoes",
+    "sentihood",
+    "arts",
+]
 
 # Unlabelled reviews, by the GitHub repositories that they come from. Books and groceries are left
 # out, because they share a source with sets that are never trained on.
@@ -84,14 +102,18 @@ def unlabelled_file(data: Path, domain: str) -> Path:
 
 def input_files(data: Path) -> list[Path]:
     """Every file that the recipe needs. If any is missing, the error says how to get each."""
-    sets = {name: set_files(data, name) for name in [*TRAINED_SETS, *OTHER_SETS]}
-    texts = {domain: unlabelled_file(data, domain) for domain in UNLABELLED}
+    return required(data, [*TRAINED_SETS, *OTHER_SETS], UNLABELLED)
+
+
+def required(data: Path, names: list[str], unlabelled: dict[str, str]) -> list[Path]:
+    sets = {name: set_files(data, name) for name in names}
+    texts = {domain: unlabelled_file(data, domain) for domain in unlabelled}
     faults = [
         f"{name}: run `aspectlens datasets download {name} -o {data}`"
         for name, paths in sets.items()
         if not all(path.is_file() for path in paths)
     ] + [
-        f"{path}: make it from github.com/{' and github.com/'.join(UNLABELLED[domain].split())}, "
+        f"{path}: make it from github.com/{' and github.com/'.join(unlabelled[domain].split())}, "
         "as recipes/README.md describes"
         for domain, path in texts.items()
         if not path.is_file()

@@ -7,6 +7,7 @@ import pickle
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import torch
@@ -16,6 +17,7 @@ from aspectlens.files.writing.destination import replace_file
 from aspectlens.files.writing.work_folder import differences
 from aspectlens.inference import heads
 from aspectlens.inference.folder import ModelFolder, TopicHead, read_folder
+from aspectlens.labels.formats import LabelledFile
 from aspectlens.training.export import quotes_to_onnx, to_onnx, topics_to_onnx
 from aspectlens.training.network import OnePassNetwork
 from aspectlens.training.quote_network import QuoteNetwork
@@ -25,7 +27,7 @@ from recipes.config import Config
 from recipes.corpus import Corpus, read_corpus
 from recipes.pretrained import load_encoder, tokenizer_json, vocabulary
 from recipes.quote_vectors import english_lessons, train_quote_network
-from recipes.sources import input_files
+from recipes.sources import TEST_SETS, input_files, set_files
 from recipes.topics import train_topic_network
 
 Result = TypeVar("Result")
@@ -33,7 +35,7 @@ Result = TypeVar("Result")
 _log = logging.getLogger(__name__)
 
 
-def check_inputs(config: Config) -> None:
+def check_inputs(config: Config, data: list[Path]) -> None:
     """Refuses a work folder that was begun with other data or settings."""
     labels = sorted(path for path in config.labels.rglob("*") if path.is_file())
     identity = {
@@ -42,7 +44,7 @@ def check_inputs(config: Config) -> None:
         if name not in ("data", "work", "labels", "start")
     }
     identity["start"] = config.start and read_folder(config.start).digest()
-    for name, paths in (("data", input_files(config.data)), ("model-labelled data", labels)):
+    for name, paths in (("data", data), ("model-labelled data", labels)):
         digests = (hashlib.sha256(path.read_bytes()).digest() for path in paths)
         identity[name] = hashlib.sha256(b"".join(digests)).hexdigest()
     saved = config.work / "inputs.json"
@@ -61,6 +63,9 @@ class Stages:
 
     def __init__(self, config: Config) -> None:
         self.config = config
+
+    def input_files(self) -> list[Path]:
+        return input_files(self.config.data)
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -102,13 +107,36 @@ class Stages:
             heads=heads.ALL_HEADS,
             capabilities=(*ModelFolder.capabilities, "kinds"),
         )
-        folder = self.once("tuned", lambda: tuning.tuned(self.config, folder, styles))
+        folder = self.once("tuned", lambda: tuning.tuned(self.dev_files(), folder, styles))
         folder = replace(folder, topics=self.topics, quote_graph=self.quotes)
         return self.once("tuned-topics", lambda: topic_tuning.tuned(self.config, folder))
 
     @property
     def topic_corpus(self) -> Corpus:
         return self.corpus
+
+    def dev_files(self) -> dict[str, LabelledFile]:
+        return tuning.dev_files(self.config)
+
+    def test_files(self) -> list[Path]:
+        data = self.config.data
+        return [
+            p for name in TEST_SETS for p in set_files(data, name, "test") or set_files(data, name)
+        ]
+
+    def sentence_counts(self) -> dict[str, int]:
+        return self.corpus.sentence_counts()
+
+    def origins(self) -> dict[str, dict[str, str]]:
+        """The weights that training went on from, and those that taught it."""
+        config = self.config
+        start = config.start and read_folder(config.start)
+        earlier = start and {"name": start.name, "digest": start.digest()}
+        return {
+            "from": earlier or {"name": config.encoder},
+            "teacher": earlier or {"name": config.teacher},
+            "quote_teacher": {"name": config.quote_encoder},
+        }
 
     def teacher(self) -> OnePassNetwork:
         """A finished teacher comes straight back from its last checkpoint."""

@@ -66,11 +66,12 @@ class DevSet:
         return np.array([scores for scores, _ in rows]).reshape(-1, 3), [right for _, right in rows]
 
 
-def tuned(config: Config, folder: ModelFolder, styles: torch.Tensor) -> ModelFolder:
+def tuned(files: dict[str, LabelledFile], folder: ModelFolder, styles: torch.Tensor) -> ModelFolder:
     offsets = {
         name: styles[STYLED_TAGGERS.index(heads.EVIDENCE), s] for name, s in _BLENDED.items()
     }
-    sets = dev_sets(config, Model(with_style_heads(folder, offsets)))
+    reader = Model(with_style_heads(folder, offsets)).reader
+    sets = {name: DevSet(f, reader.as_answers(f.reviews, None)) for name, f in files.items()}
     points, kinds = sets.pop("points"), sets.pop("kinds")
     mentioned = [dev for dev in sets.values() if takes_mention_style(dev.gold)]
     judged = [dev for dev in sets.values() if not takes_mention_style(dev.gold)]
@@ -108,13 +109,13 @@ def tuned(config: Config, folder: ModelFolder, styles: torch.Tensor) -> ModelFol
     )
 
 
-def dev_sets(config: Config, model: Model) -> dict[str, DevSet]:
+def dev_files(config: Config) -> dict[str, LabelledFile]:
     files = {name: read_labelled(*set_files(config.data, name, "dev")) for name in _PUBLIC.split()}
     files |= {name: LabelledFile("semeval14", r) for name, r in semeval_dev(config.data).items()}
     files = {name: _first_sentences(gold) for name, gold in files.items()}
     files["points"] = LabelledFile("records", dev_points(config))
     files["kinds"] = LabelledFile("minibar", kind_reviews(config.data)[1])
-    return {name: DevSet(f, model.reader.as_answers(f.reviews, None)) for name, f in files.items()}
+    return files
 
 
 def with_style_heads(folder: ModelFolder, offsets: dict[str, torch.Tensor]) -> ModelFolder:

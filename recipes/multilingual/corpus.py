@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aspectlens.inference.pieces import PieceEncoder
-from aspectlens.labels.formats import read_labelled
+from aspectlens.labels.formats import LabelledFile, read_labelled
 from aspectlens.records import Opinion, Review, Span
 from aspectlens.training.examples import Example, Label, Supervision, positions
 from aspectlens.training.topics.batches import Sentence, TopicLabel
@@ -19,7 +19,7 @@ from recipes.corpus import KIND_DEV_EVERY, Filter, Pool, whole_text
 from recipes.multilingual import sources
 from recipes.sources import unlabelled_file
 
-_MOST_WORDS = 70
+_MOST_WORDS, _MOST_DEV_REVIEWS = 70, 500
 _CHINESE_REVIEWS = 12_000
 _TRANSLATED = Supervision(judged=True, style=7)
 _POLARITIES = {"pos": "positive", "neu": "neutral", "neg": "negative"}
@@ -52,6 +52,14 @@ def train_and_dev(data: Path, name: str) -> tuple[list[Review], list[Review]]:
     )
     dev += [review for number, review in enumerate(train) if is_dev_review(name, number)]
     return [review for number, review in enumerate(train) if not is_dev_review(name, number)], dev
+
+
+def foreign_dev_files(data: Path) -> dict[str, LabelledFile]:
+    def dev(name: str) -> LabelledFile:
+        family = read_labelled(sources.set_files(data, name)[0]).family
+        return LabelledFile(family, train_and_dev(data, name)[1][:_MOST_DEV_REVIEWS])
+
+    return {name: dev(name) for name in sources.TUNING_SETS} | {"kinds": dev(sources.KIND_SET)}
 
 
 def read_foreign_corpus(data: Path, encoder: PieceEncoder) -> ForeignCorpus:

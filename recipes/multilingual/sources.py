@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from aspectlens.training.examples import Supervision
-from recipes.sources import OpinionSet
+from recipes.sources import OpinionSet, required
 
 _TARGETS = Supervision(judged=True)
 _HOTEL_TRIPLETS = Supervision(judged=True, evidence=True, style=5)
@@ -21,8 +21,10 @@ OPINION_SETS = [
 TOPIC_SETS = [s.name for s in OPINION_SETS if s.supervision != _HOTEL_TRIPLETS]
 KIND_SET, PARALLEL_SET, CHINESE = "minibar-kinds-fr", "m-absa", "shopping-zh"
 TRAINED_SETS = [*(s.name for s in OPINION_SETS), KIND_SET]
+_UNLABELLED = {CHINESE: "SophonPlus/ChineseNlpCorpus"}
 WITHOUT_DEV = ("semeval16-restaurant-es", "semeval16-hotel-ar", "semeval16-camera-zh", KIND_SET)
 NEVER_TRAINED_SETS = ["semeval16-restaurant-fr", "aste-pl"]
+TUNING_SETS = [*(s.name for s in OPINION_SETS if "restaurant" in s.name), *NEVER_TRAINED_SETS]
 
 # The noisier the English set behind a domain is, the less its translated labels are drawn.
 PARALLEL_DOMAINS = {
@@ -47,6 +49,11 @@ def set_files(data: Path, name: str, split: str = "") -> list[Path]:
 def test_files(data: Path) -> list[Path]:
     never = [path for name in NEVER_TRAINED_SETS for path in set_files(data, name)]
     return never + [path for name in TRAINED_SETS for path in set_files(data, name, "test")]
+
+
+def input_files(data: Path) -> list[Path]:
+    """Every file that the other languages need, or an error that says how to get each."""
+    return required(data, [*TRAINED_SETS, *NEVER_TRAINED_SETS, PARALLEL_SET], _UNLABELLED)
 
 
 def parallel_file(data: Path, domain: str, language: str) -> Path:

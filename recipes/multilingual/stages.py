@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.labels.formats import LabelledFile
 from aspectlens.training.network import OnePassNetwork
 from aspectlens.training.quote_network import QuoteNetwork
 from recipes import quote_vectors
 from recipes.config import Config
-from recipes.corpus import Corpus, read_corpus
-from recipes.multilingual import one_pass
-from recipes.multilingual.corpus import ForeignCorpus, read_foreign_corpus
+from recipes.corpus import Corpus, counts_by_source, read_corpus
+from recipes.multilingual import one_pass, sources
+from recipes.multilingual.corpus import ForeignCorpus, foreign_dev_files, read_foreign_corpus
 from recipes.multilingual.encoder import write_small_encoder
 from recipes.multilingual.quotes import foreign_lessons
 from recipes.one_pass import train_teacher
 from recipes.pretrained import load_encoder, tokenizer_json
 from recipes.sampling import Stream
+from recipes.sources import set_files
 from recipes.stages import Stages
 
 _ENGLISH_CLAUSES = 0.5  # of those that the English quote network learns from
@@ -62,6 +65,29 @@ class MultilingualStages(Stages):
         domains = {f"translated {n}": translated[n::6] for n in range(6)}
         domains["native"] = self.foreign.unlabelled
         return replace(self.corpus, unlabelled=self.corpus.unlabelled | domains)
+
+    def input_files(self) -> list[Path]:
+        return super().input_files() + sources.input_files(self.config.data)
+
+    def dev_files(self) -> dict[str, LabelledFile]:
+        """The other languages' dev files, and English ones for what only they label."""
+        english = super().dev_files()
+        files = {name: english[name] for name in ("points", "semeval14-restaurant", "dmaste-home")}
+        return files | foreign_dev_files(self.config.data)
+
+    def test_files(self) -> list[Path]:
+        data = self.config.data
+        english = set_files(data, "semeval16-restaurant", "test")
+        return english + [path for path in sources.test_files(data) if path.stem == "test"]
+
+    def sentence_counts(self) -> dict[str, int]:
+        counts = counts_by_source(self.foreign.labelled, {})
+        counts[sources.PARALLEL_SET] = len(self.foreign.translations)
+        counts = self.english.sentence_counts() | counts
+        return counts | {"unlabelled": counts["unlabelled"] + len(self.foreign.unlabelled)}
+
+    def origins(self) -> dict[str, dict[str, str]]:
+        return super().origins() | {"from": {"name": self.given.encoder}}
 
     def teacher(self) -> OnePassNetwork:
         return train_teacher(self.config, self.english)

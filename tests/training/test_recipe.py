@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,7 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
 import aspectlens
+from aspectlens.inference.folder import read_folder
 from aspectlens.inference.loading import load_model
 from recipes import one_pass, sources
 from recipes.__main__ import main
@@ -83,12 +85,14 @@ def config(fixtures, tmp_path):
     toy_data(tmp_path / "data")
     toy_labels(tmp_path / "labels")
     folders = (tmp_path / name for name in ("data", "work", "labels"))
-    return Config(*folders, name="toy", encoder=str(encoder), teacher=str(encoder), scale=0.002)
+    encoders = dict.fromkeys(("encoder", "teacher", "quote_encoder"), str(encoder))
+    return Config(*folders, name="toy", scale=0.001, **encoders)
 
 
-def run(config):
-    names = ("work", "labels", "name", "encoder", "teacher", "scale")
-    options = [f"--{name}={getattr(config, name)}" for name in names]
+def run(config, *more):
+    names = ("work", "labels", "name", "encoder", "teacher", "quote_encoder", "scale")
+    options = [f"--{name.replace('_', '-')}={getattr(config, name)}" for name in names]
+    options += more
     main([str(config.data), "-o", str(config.work.parent / "model"), *options])
     return config.work.parent / "model"
 
@@ -112,6 +116,14 @@ def test_one_command_makes_a_model_with_every_head_and_goes_on_only_with_its_inp
     write(config.labels / "more.txt", OPINIONS.format("good", "more"))
     with pytest.raises(SystemExit, match="other inputs: model-labelled data"):
         run(config)
+
+
+def test_going_on_from_a_model_names_it_in_the_manifest(config, tmp_path):
+    first = run(config).rename(tmp_path / "first")
+    second = run(replace(config, work=tmp_path / "again", name="next"), f"--from={first}")
+    manifest = json.loads((second / "manifest.json").read_bytes())
+    assert manifest["from"] == {"name": "toy", "digest": read_folder(first).digest()}
+    assert read_folder(second).graph != read_folder(first).graph
 
 
 def test_held_out_sentences_are_in_no_pool(config):
