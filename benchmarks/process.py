@@ -12,7 +12,8 @@ from typing import NamedTuple
 _LAUNCHER = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
 """
 _BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -20,6 +21,7 @@ _BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
 class Cost(NamedTuple):
     seconds: float
     peak_megabytes: float
+    processor_seconds: float  # which other programs on the machine hardly change
 
     def __str__(self) -> str:
         return f"{self.seconds:.0f} s, {self.peak_megabytes:.0f} MB"
@@ -31,7 +33,8 @@ def measure(*arguments: object, python: str = sys.executable) -> Cost:
     run = subprocess.run([python, "-c", _LAUNCHER, *command], capture_output=True, text=True)
     if run.returncode:
         raise SystemExit(run.stderr)
-    return Cost(time.perf_counter() - started, int(run.stdout) * _BYTES_PER_UNIT / 1e6)
+    peak, processor_seconds = map(float, run.stdout.split())
+    return Cost(time.perf_counter() - started, peak * _BYTES_PER_UNIT / 1e6, processor_seconds)
 
 
 def write_reviews(path: Path, texts: Iterable[str]) -> Path:
