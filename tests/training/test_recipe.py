@@ -4,6 +4,7 @@ import gzip
 import json
 import shutil
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -17,6 +18,7 @@ from recipes import one_pass, sources
 from recipes.__main__ import main
 from recipes.config import MODEL_LABELLED, Config
 from recipes.corpus import read_corpus
+from recipes.multilingual import sources as foreign
 from recipes.paraphrases import read_paraphrases
 from recipes.point_labels import as_review, review_key, written_examples
 
@@ -31,18 +33,22 @@ def write(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def toy_set(data, name, good):
+    for path in sources.set_files(data, name):
+        split = path.stem[:3]
+        if name == sources.INTENT_SET:
+            rows = (f"my card {split} {n} is late again,late {n % 2}\n" for n in range(6))
+            write(path, "text,category\n" + "".join(rows))
+        elif name.startswith("minibar"):
+            write(path, KINDS + "".join(f"{good} app {split} {n},1,{n % 2}\n" for n in range(6)))
+        else:
+            lines = [OPINIONS.format(good, f"{split} {n}") for n in range(4)]
+            write(path, "".join([*lines, OPINIONS.format(good, "everywhere")]))
+
+
 def toy_data(data):
     for name in sources.TRAINED_SETS + sources.OTHER_SETS:
-        for path in sources.set_files(data, name):
-            split = path.stem[:3]
-            if name == sources.INTENT_SET:
-                rows = (f"my card {split} {n} is late again,late {n % 2}\n" for n in range(6))
-                write(path, "text,category\n" + "".join(rows))
-            elif name.startswith("minibar"):
-                write(path, KINDS + "".join(f"bad app {split} {n},1,{n % 2}\n" for n in range(6)))
-            else:
-                lines = [OPINIONS.format("good", f"{split} {n}") for n in range(4)]
-                write(path, "".join([*lines, OPINIONS.format("good", "everywhere")]))
+        toy_set(data, name, "good")
     texts = "".join(json.dumps({"text": text}) + "\n" for text in REVIEWS)
     for domain in sources.UNLABELLED:
         write(sources.unlabelled_file(data, domain), gzip.compress(texts.encode()))
@@ -75,7 +81,7 @@ def toy_labels(labels):
 @pytest.fixture
 def config(fixtures, tmp_path):
     torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "max_position_embeddings": 128}
+    sizes = {"hidden_size": 18, "intermediate_size": 16, "max_position_embeddings": 128}
     shape = transformers.BertConfig(
         vocab_size=16, num_hidden_layers=4, num_attention_heads=2, **sizes
     )
@@ -103,7 +109,7 @@ def test_one_command_makes_a_model_with_every_head_and_goes_on_only_with_its_inp
     folder = run(config)
     review = aspectlens.load(folder).analyze("good food", topics=["food"], question="Cons")
     assert (review.model, review.status) == ("toy", "ok")
-    assert load_model(folder).quote_vectors(["good food", "bad wine"]).shape == (2, 16)
+    assert load_model(folder).quote_vectors(["good food", "bad wine"]).shape == (2, 18)
     manifest = json.loads((folder / "manifest.json").read_bytes())
     assert {"kinds", "topics"} <= set(manifest["capabilities"])
     assert manifest["from"] == {"name": config.encoder}
@@ -124,6 +130,23 @@ def test_going_on_from_a_model_names_it_in_the_manifest(config, tmp_path):
     manifest = json.loads((second / "manifest.json").read_bytes())
     assert manifest["from"] == {"name": "toy", "digest": read_folder(first).digest()}
     assert read_folder(second).graph != read_folder(first).graph
+
+
+def test_the_multilingual_model_learns_from_translations_and_native_sets(config):
+    for name in foreign.TRAINED_SETS + foreign.NEVER_TRAINED_SETS:
+        toy_set(config.data, name, "bueno")
+    for domain, language in product(foreign.PARALLEL_DOMAINS, foreign.LANGUAGES):
+        texts = (f"good food {language} {domain} {n}" for n in range(2))
+        lines = [f"{text}####[['food', 'food', 'positive']]\n" for text in texts]
+        held_out = "good food but bad wine everywhere" if language == "en" else "traducido"
+        write(foreign.parallel_file(config.data, domain, language), "".join([*lines, held_out]))
+    write(sources.unlabelled_file(config.data, foreign.CHINESE), gzip.compress(b'{"text": "a"}'))
+    folder = run(config, "--multilingual")
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    learnt = {source["name"]: source["sentences"] for source in manifest["training_data"]}
+    assert learnt["m-absa"] == 2 * len(foreign.PARALLEL_DOMAINS) * (len(foreign.LANGUAGES) - 1)
+    assert learnt.keys() >= {*foreign.TRAINED_SETS, *sources.TRAINED_SETS}
+    assert load_model(folder).quote_vectors(["good food"]).shape == (1, 18)
 
 
 def test_held_out_sentences_are_in_no_pool(config):
