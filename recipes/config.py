@@ -24,7 +24,7 @@ class Budget:
 
 # Training from the pretrained encoder is for a GPU. Going on from a model is for a CPU.
 _FROM_PRETRAINED = Budget(2_000, 6_000, 512, 1_000, 6_500, 10_000, 512)
-_FROM_A_MODEL = Budget(0, 2_700, 32, 0, 1_400, 2_000, 128)
+_FROM_A_MODEL = Budget(0, 1_800, 32, 0, 600, 2_000, 128)
 
 
 @dataclass(frozen=True)
