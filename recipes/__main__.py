@@ -15,6 +15,7 @@ from recipes.stages import Stages, check_inputs
 _MULTILINGUAL_DEFAULTS = {
     "name": "default-multi-1",
     "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "start": BUNDLED,
     "work": Path(".cache/recipe-multilingual"),
     "output": BUNDLED.with_name("bundled-multilingual"),
 }
@@ -37,19 +38,17 @@ def main(arguments: list[str] | None = None) -> None:
         default = getattr(Config, name)
         flag = f"--{name.replace('_', '-')}"
         parser.add_argument(flag, type=type(default), default=default, help=purpose)
-    parser.add_argument("--from", dest="start", type=Path, help="a model folder to go on from")
+    parser.add_argument("--from", dest="start", type=Path, help="the English model to learn from")
     parser.add_argument("--multilingual", action="store_true", help="build the second model")
-    if is_multilingual := parser.parse_args(arguments).multilingual:
+    if parser.parse_args(arguments).multilingual:
         parser.set_defaults(**_MULTILINGUAL_DEFAULTS)
     options = vars(parser.parse_args(arguments))
-    output, _, config = options.pop("output"), options.pop("multilingual"), Config(**options)
-    if is_multilingual and config.start:
-        parser.error("--from is for the English model only")
+    output, config = options.pop("output"), Config(**options)
     logging.basicConfig(format="%(message)s")
     for package in ("aspectlens", "recipes"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
-        stages = MultilingualStages(config) if is_multilingual else Stages(config)
+        stages = MultilingualStages(config) if config.multilingual else Stages(config)
         check_inputs(config, stages.input_files())
         bundle(stages, output)
     except AspectlensError as error:

@@ -20,11 +20,13 @@ class Budget:
     topic_steps: int
     quote_steps: int
     quote_phrases: int
+    translations: int = 0
 
 
-# Training from the pretrained encoder is for a GPU. Going on from a model is for a CPU.
+# Training from the pretrained encoder is for a GPU. The other two are for a CPU.
 _FROM_PRETRAINED = Budget(2_000, 6_000, 512, 1_000, 6_500, 10_000, 512)
-_FROM_A_MODEL = Budget(0, 1_800, 32, 0, 600, 2_000, 128)
+_FROM_A_MODEL = Budget(0, 4_000, 32, 0, 1_400, 4_000, 128)
+_MULTILINGUAL = Budget(0, 4_000, 32, 200, 1_200, 4_000, 128, translations=45_000)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Config:
     """Encoders are Hugging Face names or folders. `scale` multiplies all steps.
 
     With `start`, training goes on from that model folder, which also takes the teacher's place.
+    The multilingual model has an encoder of its own, so `start` is only its teacher.
     """
 
     data: Path
@@ -42,11 +45,14 @@ class Config:
     teacher: str = "FacebookAI/roberta-large"
     quote_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     start: Path | None = None
+    multilingual: bool = False
     scale: float = 1.0
     seed: int = 1
 
     @property
     def budget(self) -> Budget:
+        if self.multilingual:
+            return _MULTILINGUAL
         return _FROM_A_MODEL if self.start else _FROM_PRETRAINED
 
     @property

@@ -54,7 +54,7 @@ def train_further(config: Config, corpus: Corpus) -> OnePassNetwork:
         kept = {name: weights[name] * loss for name, loss in kept.items()}
         return per_piece(head_losses(scores, labels) | kept, inputs)
 
-    corpus = replace(corpus, labelled=[p._replace(weight=_weight(p)) for p in corpus.labelled])
+    corpus = mostly_points(corpus)
     streams = labelled_streams(corpus, Variation(corpus))
     sampler = Sampler(streams, [encoder], config.budget.student_sentences, config.seed)
     take_steps(
@@ -70,8 +70,12 @@ def train_further(config: Config, corpus: Corpus) -> OnePassNetwork:
     return network
 
 
-def _weight(pool: Pool) -> float:
+def mostly_points(corpus: Corpus) -> Corpus:
     """Points are what is new, and mentions hold the hardest polarities. The rest is revision."""
+    return replace(corpus, labelled=[p._replace(weight=_weight(p)) for p in corpus.labelled])
+
+
+def _weight(pool: Pool) -> float:
     supervision = pool.examples[0].supervision if pool.examples else None
     if not supervision or supervision.points or pool.examples[0].kinds:
         return pool.weight

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import partial
 from random import Random
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -26,7 +27,7 @@ from recipes.variation import Variation
 _TEACHER_SENTENCES = 160
 _TEACHER_SCHEDULE = Schedule(encoder_rate=6e-5, head_rate=5e-4, rate_decay_per_layer=0.94)
 # The lowest layers barely move, because the topic branch starts from them.
-STUDENT_SCHEDULE = Schedule(encoder_rate=6e-4, rate_decay_per_layer=0.83, weight_decay=0.02)
+_STUDENT_SCHEDULE = Schedule(encoder_rate=6e-4, rate_decay_per_layer=0.83, weight_decay=0.02)
 _LABELLED_SHARE = 0.25
 _LABEL_WEIGHT = 0.5
 # Most users bring app reviews, and the published scores are on restaurants and laptops.
@@ -40,6 +41,11 @@ TaughtLosses = Callable[[Scores, Scores, Tensor], dict[str, Tensor]]
 _log = logging.getLogger(__name__)
 
 
+class Teacher(NamedTuple):
+    network: OnePassNetwork
+    encoder: PieceEncoder
+
+
 def untrained(name: str, config: Config, dropout: float) -> OnePassNetwork:
     torch.manual_seed(config.seed)
     network = OnePassNetwork(load_encoder(name, dropout))
@@ -47,7 +53,8 @@ def untrained(name: str, config: Config, dropout: float) -> OnePassNetwork:
     return network.to(config.device)
 
 
-def train_teacher(config: Config, corpus: Corpus) -> OnePassNetwork:
+def train_teacher(config: Config, corpus: Corpus) -> Teacher:
+    """A finished teacher comes straight back from its last checkpoint."""
     teacher = untrained(config.teacher, config, dropout=0.1)
     encoder = CaselessEncoder(tokenizer_json(config.teacher))
 
@@ -73,7 +80,7 @@ def train_teacher(config: Config, corpus: Corpus) -> OnePassNetwork:
         steps_per_checkpoint=config.steps_per_checkpoint,
     )
     _log.info("teacher on dev: %s", dev_accuracies(teacher, encoder, corpus, config))
-    return teacher
+    return Teacher(teacher, encoder)
 
 
 def student_streams(corpus: Corpus) -> list[Stream]:
@@ -85,15 +92,15 @@ def student_streams(corpus: Corpus) -> list[Stream]:
 def train_student(
     config: Config,
     corpus: Corpus,
-    teacher: OnePassNetwork,
+    student: OnePassNetwork,
+    teacher: Teacher,
     streams: list[Stream],
-    schedule: Schedule = STUDENT_SCHEDULE,
+    schedule: Schedule = _STUDENT_SCHEDULE,
     taught_losses: TaughtLosses = lambda ours, taught, _places: teacher_losses(ours, taught),
 ) -> OnePassNetwork:
-    student = untrained(config.encoder, config, dropout=0.03)
     encoder = PieceEncoder(tokenizer_json(config.encoder))
     if config.device != "cpu":
-        teacher.encoder.bfloat16()
+        teacher.network.encoder.bfloat16()
 
     def losses(batch: Batch) -> dict[str, Tensor]:
         ours, theirs = (Inputs.of(arrays, config.device) for arrays in batch.inputs)
@@ -101,14 +108,14 @@ def train_student(
         places = torch.from_numpy(batch.places).to(config.device)
         with mixed_precision(student):
             with torch.no_grad():
-                taught = teacher(theirs, labels.styles)
+                taught = teacher.network(theirs, labels.styles)
             scores = student(ours, labels.styles)
         labelled = {
             name: _LABEL_WEIGHT * loss for name, loss in head_losses(scores, labels).items()
         }
         return per_piece(labelled | taught_losses(scores, taught, places), ours)
 
-    encoders = [encoder, CaselessEncoder(tokenizer_json(config.teacher))]
+    encoders = [encoder, teacher.encoder]
     sampler = Sampler(streams, encoders, config.budget.student_sentences, config.seed + 1)
     take_steps(
         student,

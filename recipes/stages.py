@@ -85,7 +85,8 @@ class Stages:
     def topics(self) -> TopicHead:
         def train() -> TopicHead:
             student = from_onnx(self.student[0], heads.ALL_HEADS)
-            network = train_topic_network(self.config, self.topic_corpus, student).cpu()
+            earlier = self.earlier_topics()
+            network = train_topic_network(self.config, self.topic_corpus, student, earlier).cpu()
             return TopicHead(topics_to_onnx(network).SerializeToString(), network.settings())
 
         return self.once("topics", train)
@@ -138,15 +139,17 @@ class Stages:
             "quote_teacher": {"name": config.quote_encoder},
         }
 
-    def teacher(self) -> OnePassNetwork:
-        """A finished teacher comes straight back from its last checkpoint."""
-        return one_pass.train_teacher(self.config, self.corpus)
+    def earlier_topics(self) -> TopicHead | None:
+        return self.config.start and read_folder(self.config.start).topics
 
     def train_student(self) -> OnePassNetwork:
-        if self.config.start:
-            return continued.train_further(self.config, self.corpus)
-        streams = one_pass.student_streams(self.corpus)
-        return one_pass.train_student(self.config, self.corpus, self.teacher(), streams)
+        config, corpus = self.config, self.corpus
+        if config.start:
+            return continued.train_further(config, corpus)
+        teacher = one_pass.train_teacher(config, corpus)
+        student = one_pass.untrained(config.encoder, config, dropout=0.03)
+        streams = one_pass.student_streams(corpus)
+        return one_pass.train_student(config, corpus, student, teacher, streams)
 
     def train_quotes(self) -> QuoteNetwork:
         config = self.config

@@ -4,7 +4,7 @@ from random import Random
 
 import torch
 
-from aspectlens.inference.folder import read_folder
+from aspectlens.inference.folder import TopicHead
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.training.export import dither
 from aspectlens.training.network import OnePassNetwork
@@ -21,12 +21,14 @@ _LAYERS = 2
 _PACE_FROM_A_MODEL = 0.4
 
 
-def train_topic_network(config: Config, corpus: Corpus, student: OnePassNetwork) -> TopicNetwork:
+def train_topic_network(
+    config: Config, corpus: Corpus, student: OnePassNetwork, earlier: TopicHead | None
+) -> TopicNetwork:
     pool = TopicPool(corpus, config.budget.topic_steps, Random(config.seed))
     batches = [pool.imitation() for _ in range(config.scaled(config.budget.imitation_steps))]
     batches += [pool.batch() for _ in range(config.scaled(config.budget.topic_steps))]
     torch.manual_seed(config.seed)
-    if earlier := config.start and read_folder(config.start).topics:
+    if earlier:
         network, pace = topics_from_onnx(earlier.graph), _PACE_FROM_A_MODEL
     else:
         network, pace = TopicNetwork(load_encoder(config.encoder), _LAYERS), 1.0

@@ -16,16 +16,16 @@ from aspectlens.training.quote_network import mean_state
 from aspectlens.training.trainer import device_of, mixed_precision
 from recipes.multilingual.corpus import Translation
 
-_AT_ONCE = 512
+_AT_ONCE = 128
 _DEPTH = 0.75  # the last layers blur words into their sentence
 _SHARPNESS = 40
 _LEAST_SHARE = 0.02
 _LEAST_LIKENESS = 0.55  # of two sentences; below it, the encoder does not know the language
 
+Places = dict[Translation, list[int]]
 
-def align(
-    translations: Sequence[Translation], network: BertModel, encoder: PieceEncoder
-) -> dict[Translation, list[int]]:
+
+def align(translations: Sequence[Translation], network: BertModel, encoder: PieceEncoder) -> Places:
     """For each word, its English word's position from 1, or 0 where it has none."""
     encoded = {
         words: each

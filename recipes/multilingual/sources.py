@@ -9,9 +9,9 @@ _TARGETS = Supervision(judged=True)
 _HOTEL_TRIPLETS = Supervision(judged=True, evidence=True, style=5)
 
 OPINION_SETS = [
-    OpinionSet("semeval16-restaurant-es", 3, _TARGETS),
-    OpinionSet("semeval16-restaurant-ru", 2.5, _TARGETS),
-    OpinionSet("semeval16-restaurant-tr", 3, _TARGETS),
+    OpinionSet("semeval16-restaurant-es", 4, _TARGETS),
+    OpinionSet("semeval16-restaurant-ru", 3, _TARGETS),
+    OpinionSet("semeval16-restaurant-tr", 5, _TARGETS),
     OpinionSet("semeval16-hotel-ar", 1, Supervision(judged=True, style=4)),
     OpinionSet("semeval16-camera-zh", 1, Supervision()),
     OpinionSet("restaurant-cs", 2, Supervision(judged=True, evidence=True)),

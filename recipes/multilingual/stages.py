@@ -13,12 +13,11 @@ from recipes import quote_vectors
 from recipes.config import Config
 from recipes.corpus import Corpus, counts_by_source, read_corpus
 from recipes.multilingual import one_pass, sources
+from recipes.multilingual.alignment import Places
 from recipes.multilingual.corpus import ForeignCorpus, foreign_dev_files, read_foreign_corpus
 from recipes.multilingual.encoder import write_small_encoder
 from recipes.multilingual.quotes import foreign_lessons
-from recipes.one_pass import train_teacher
 from recipes.pretrained import load_encoder, tokenizer_json
-from recipes.sampling import Stream
 from recipes.sources import set_files
 from recipes.stages import Stages
 
@@ -55,8 +54,8 @@ class MultilingualStages(Stages):
         )
 
     @cached_property
-    def streams(self) -> list[Stream]:
-        return one_pass.streams(self.config, self.corpus, self.foreign)
+    def aligned(self) -> Places:
+        return self.once("aligned", lambda: one_pass.aligned(self.config, self.foreign))
 
     @property
     def topic_corpus(self) -> Corpus:
@@ -89,11 +88,12 @@ class MultilingualStages(Stages):
     def origins(self) -> dict[str, dict[str, str]]:
         return super().origins() | {"from": {"name": self.given.encoder}}
 
-    def teacher(self) -> OnePassNetwork:
-        return train_teacher(self.config, self.english)
+    def earlier_topics(self) -> None:
+        """The English model's topic network is of no use with another encoder."""
 
     def train_student(self) -> OnePassNetwork:
-        return one_pass.train_student(self.config, self.corpus, self.streams, self.teacher())
+        streams = one_pass.streams(self.corpus, self.foreign, self.aligned)
+        return one_pass.train_student(self.config, self.corpus, streams)
 
     def train_quotes(self) -> QuoteNetwork:
         english = quote_vectors.english_lessons(self.config, self.corpus, _ENGLISH_CLAUSES)
