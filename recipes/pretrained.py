@@ -36,4 +36,6 @@ def load_encoder(name: str, dropout: float = 0.0) -> BertModel:
         hidden_dropout_prob=dropout,
         attention_probs_dropout_prob=0.0,
         dtype="float32",
+        # On a CPU the fused kernel is slow to go backwards in bfloat16.
+        attn_implementation="sdpa" if torch.cuda.is_available() else "eager",
     )
