@@ -18,7 +18,7 @@ from aspectlens.inference.word_scores import WordScores
 from aspectlens.labels.formats import LabelledFile, read_labelled
 from aspectlens.labels.scoring.metrics import calibration_error
 from aspectlens.labels.scoring.rules import extraction_scores, polarity_questions
-from aspectlens.records import POLARITIES, Review
+from aspectlens.records import POLARITIES, Review, Span
 from aspectlens.training.export import to_onnx
 from aspectlens.training.network import STYLED_TAGGERS
 from aspectlens.training.restore import from_onnx
@@ -33,6 +33,7 @@ _PUBLIC = "aste-laptop14 aste-restaurant14 dmaste-electronics dmaste-home memd-h
 _SENTENCES_PER_FILE = 600
 _SHARES = [-0.25, 0, 0.25, 0.5, 0.75, 1]
 _THRESHOLDS = [0.3, 0.4, 0.5, 0.6, 0.7]
+_CUTS = [0.15, 0.3, 0.5]
 _TEMPERATURES = [round(0.6 + step / 20, 2) for step in range(35)]
 
 
@@ -44,16 +45,20 @@ class DevSet:
     parts: list[list[ScoredWindow]]
 
     def scores(self, values: Values) -> dict[str, float]:
+        found = self._found(values)
+        scores = {score.name: score.value for score in extraction_scores(self.gold, found)}
+        return scores | {"whole_quotes": _whole_quotes(self.gold.reviews, found)}
+
+    def _found(self, values: Values) -> list[Review]:
         thresholds = _thresholds(values)
         decoder = Decoder(thresholds, 1, values["shared_target_weight"])
         steps = (decoder, PointDecoder(thresholds), None, takes_mention_style(self.gold))
-        found = [
+        return [
             replace(
                 r, opinions=[o for p in parts for o in decode_window(*steps, _blended(p, values))]
             )
             for r, parts in zip(self.gold.reviews, self.parts, strict=True)
         ]
-        return {score.name: score.value for score in extraction_scores(self.gold, found)}
 
     def polarity_scores(self) -> tuple[np.ndarray, list[int]]:
         """The scores of each gold target, and its right class."""
@@ -87,10 +92,11 @@ def tuned(files: dict[str, LabelledFile], folder: ModelFolder, styles: torch.Ten
     values["shared_target_weight"] = folder.shared_target_weight
     for grid, score in (
         ({"mention": _THRESHOLDS}, mean(mentioned, "target_polarity_f1")),
+        ({"cut": _CUTS}, mean([points], "whole_quotes")),
         ({"quote": _THRESHOLDS}, lambda values: (quotes(values) + by_review(values)) / 2),
         ({"subject": _THRESHOLDS}, mean([points], "target_f1")),
         (dict.fromkeys(_BLENDED, _SHARES), mean(judged, "triplet_f1")),
-        (dict.fromkeys(("judged", "evidence", "pairing"), _THRESHOLDS[1:-1]), triplets),
+        (dict.fromkeys(("evidence", "judged", "pairing"), _THRESHOLDS[:-1]), triplets),
         ({"shared_target_weight": [0.1, 0.6]}, triplets),
         (
             {"support": [0.02, 0.3], "overrule": [0.5, 0.9]},
@@ -131,6 +137,21 @@ def _first_sentences(gold: LabelledFile) -> LabelledFile:
     sentences = np.cumsum([review.text.count(" . ") + 1 for review in gold.reviews])
     reviews: list[Review] = gold.reviews[: sentences.searchsorted(_SENTENCES_PER_FILE) + 1]
     return replace(gold, reviews=reviews)
+
+
+def _whole_quotes(gold: list[Review], found: list[Review]) -> float:
+    """An F1 of quotes that mostly agree. Scored by word, a quote in fragments would do as well."""
+
+    def agree(first: Span, second: Span) -> bool:
+        shared = min(first.end, second.end) - max(first.start, second.start)
+        return shared > 2 / 3 * max(len(first.text), len(second.text))
+
+    right = total = 0
+    for pair in zip(gold, found, strict=True):
+        wanted, given = ({o.quote for o in review.opinions if o.kind} - {None} for review in pair)
+        right += sum(any(agree(quote, other) for other in given) for quote in wanted)
+        total += len(wanted) + len(given)
+    return 200 * right / max(total, 1)
 
 
 def _thresholds(values: Values) -> Thresholds:

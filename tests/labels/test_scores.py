@@ -113,3 +113,13 @@ def test_gold_item_counts_are_the_organisers(data, name, counts):
     found = polarity_scores(gold, copy) + extraction_scores(gold, copy) + topic_scores(gold, copy)
     assert {score.name: score.count for score in found if score.name in counts} == counts
     assert {score.value for score in found} == {100}
+
+
+@pytest.mark.parametrize(("family", "precision"), [("tuples", 100), ("records", 50)])
+def test_a_point_with_no_opinion_words_is_left_out_where_a_set_marks_only_those(family, precision):
+    text = "good food, the bill came twice"
+    judged = Opinion(Span.of(text, 5, 9), Span.of(text, 0, 4), polarity="positive")
+    event = Opinion(Span.of(text, 15, 19), polarity="negative", kind="problem")
+    gold = LabelledFile(family, [Review(text, [judged])])
+    [score, *_] = extraction_scores(gold, [Review(text, [judged, event])])
+    assert (score.name, score.precision) == ("target_f1", precision)

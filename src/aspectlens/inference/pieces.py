@@ -18,7 +18,9 @@ _MAX_CHARACTERS_PER_WORD = 64
 # A run of a script that is written without spaces.
 _UNSPACED = regex.compile(r"(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]\p{M}*)+")
 # An article or pronoun that French, Catalan or Italian joins to the next word.
-_ELIDED = regex.compile(r"(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouyhàâéèêíîóôœú])", regex.I)
+_ELIDED = regex.compile(
+    r"(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouyhàâéèêíîóôœú])", regex.I
+)
 _GRAPHEME = regex.compile(r"\X")
 _WORD_START = "▁"
 

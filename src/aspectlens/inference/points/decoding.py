@@ -23,7 +23,7 @@ class PointDecoder:
 
     def with_points(self, scored: ScoredWindow, judged: list[Opinion]) -> list[Opinion]:
         """Every point of the window once. A judgement that is part of no point is left out."""
-        points = find_stretches(scored, self.thresholds.quote)
+        points = self._points(scored, self.thresholds.quote)
         members: dict[Tagged, list[Opinion]] = defaultdict(list)
         opinions = []
         for opinion in judged:
@@ -47,7 +47,7 @@ class PointDecoder:
         if opinion.quote:
             return opinion
         words = scored.positions(opinion.evidence or opinion.target)
-        if point := holding(find_stretches(scored, self.thresholds.quote), words):
+        if point := holding(self._points(scored, self.thresholds.quote), words):
             quote = _covering(range(point.span.start, point.span.stop), _own_words(scored, opinion))
             opinion = replace(opinion, quote=scored.located(quote))
         else:
@@ -55,11 +55,14 @@ class PointDecoder:
         votes = point.votes if point else votes_of(scored, scored.positions(opinion.quote))
         return replace(opinion, kind=_kind(votes, opinion.polarity))
 
+    def _points(self, scored: ScoredWindow, threshold: float) -> list[Stretch]:
+        return find_stretches(scored, threshold, self.thresholds.cut)
+
     def _faint_point(
         self, scored: ScoredWindow, words: range, points: list[Stretch]
     ) -> Stretch | None:
         """A point that is too unsure to stand by itself, but that a judgement bears out."""
-        point = holding(find_stretches(scored, self.thresholds.support), words)
+        point = holding(self._points(scored, self.thresholds.support), words)
         if not point:
             return None
         edges = [edge for other in points for edge in other.span[:2]]
@@ -77,7 +80,7 @@ class PointDecoder:
         sure = share * point.span.probability > self.thresholds.overrule
         targeted = [opinion for opinion in judged if opinion.target]
         if not targeted:
-            # The point speaks for itself, with the evidence that agrees with it best.
+            # The point speaks for itself, with its subjects or else its best evidence.
             agreeing = (opinion for opinion in judged if opinion.polarity == polarity)
             evidence = max(agreeing, key=_confidence, default=Opinion()).evidence
             whole = Opinion(
@@ -86,8 +89,8 @@ class PointDecoder:
                 detection_confidence=round(point.span.probability, DECIMALS),
                 polarity_confidence=round(share, DECIMALS),
             )
-            subjects = self._subjects(scored, point, whole)
-            targeted = [replace(whole, target=scored.located(s)) for s in subjects] or [whole]
+            subjects = map(scored.located, self._subjects(scored, point))
+            targeted = [replace(whole, target=s, evidence=None) for s in subjects] or [whole]
         distinct: dict[object, Opinion] = {}
         for opinion in sorted(targeted, key=_confidence, reverse=True):
             if sure and opinion.polarity != polarity:
@@ -99,14 +102,15 @@ class PointDecoder:
             distinct.setdefault((quote, found.target, found.polarity), found)
         yield from distinct.values()
 
-    def _subjects(self, scored: ScoredWindow, point: Stretch, opinion: Opinion) -> list[Tagged]:
-        evidence = scored.positions(opinion.evidence)
-        return [
-            subject
-            for subject in scored.targets(heads.SUBJECT, self.thresholds.subject)
-            if point.span.start <= subject.start < point.span.stop
-            and range(subject.start, subject.stop) != evidence
-        ]
+    def _subjects(self, scored: ScoredWindow, point: Stretch) -> list[Tagged]:
+        """What a point is about, where nothing in it is judged. Only a list has several."""
+        words, subjects = scored.window.words, list[Tagged]()
+        for subject in scored.targets(heads.SUBJECT, self.thresholds.subject):
+            if point.span.start <= subject.start < point.span.stop:
+                if subjects and not any(map(separates, words[subjects[-1].stop : subject.start])):
+                    subject = max(subjects.pop(), subject, key=lambda span: span.probability)
+                subjects.append(subject)
+        return subjects
 
 
 def with_clause(scored: ScoredWindow, opinion: Opinion) -> Opinion:

@@ -1,6 +1,7 @@
 """From a window's scores to its quotes and headings."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,10 @@ from aspectlens.inference import heads
 from aspectlens.inference.graph import Floats
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged, softmax, without_loose_ends
-from aspectlens.text.clauses import with_its_negation
+from aspectlens.text.clauses import separates, with_its_negation
 
 _POINT_KINDS = len(heads.POINT_KINDS)
+_TINY = 1e-6
 
 
 class Stretch(NamedTuple):
@@ -40,11 +42,14 @@ def may_have_heading(scored: ScoredWindow) -> bool:
     return bool(scored.by_word(heads.KIND).argmax(-1).max() >= _POINT_KINDS)
 
 
-def find_stretches(scored: ScoredWindow, threshold: float) -> list[Stretch]:
+def find_stretches(scored: ScoredWindow, threshold: float, cut: float = 1.0) -> list[Stretch]:
+    """A stretch is `cut` times as likely for each of its ends that falls inside a clause."""
     shares, words = softmax(scored.by_word(heads.QUOTE)), scored.window.words
     outside = shares[:, heads.OUTSIDE].tolist()
     stretches = []
-    for run in _likeliest_runs(shares, threshold):
+    cost = math.log(max(cut, _TINY))
+    edges = [0.0, *(0 if any(map(separates, pair)) else cost for pair in pairwise(words))]
+    for run in _likeliest_runs(shares, threshold, edges):
         if span := without_loose_ends(words, run):
             probability = 1 - sum(outside[span.start : span.stop]) / len(span)
             tagged = Tagged(with_its_negation(words, span.start), span.stop, probability)
@@ -61,15 +66,20 @@ def holding(points: list[Stretch], words: range) -> Stretch | None:
     return max((point for point in points if shared(point) > 0), key=shared, default=None)
 
 
-def _likeliest_runs(shares: Floats, threshold: float) -> list[range]:
-    """Viterbi's best path on which every span has a beginning: one unsure word breaks no quote."""
-    threshold = min(max(threshold, 1e-6), 1 - 1e-6)
+def _likeliest_runs(shares: Floats, threshold: float, edges: list[float]) -> list[range]:
+    """Viterbi's best path on which every span has a beginning: one unsure word breaks no quote.
+
+    `edges` has what it adds to a path's score that a span begins or ends before each word.
+    """
+    threshold = min(max(threshold, _TINY), 1 - _TINY)
     lean = math.log(threshold / (1 - threshold))
     # The best paths that end outside and within a span, each as its score and its spans.
     out: tuple[float, tuple[range, ...]] = (0.0, ())
     within: tuple[float, tuple[range, ...]] = (0.0, (range(0),))
     for position, (outside, begin, inside) in enumerate(np.log(shares + 1e-9).tolist()):
-        score, spans = out if out[0] >= within[0] else within
+        ended = (within[0] + edges[position], within[1])
+        score, spans = out if out[0] >= ended[0] else ended
+        begin += edges[position]
         out = (score + outside + lean, spans)
         if score + begin > within[0] + inside:
             within = (score + begin, (*spans, range(position, position + 1)))

@@ -108,10 +108,11 @@ def extraction_scores(gold: LabelledFile, found: Sequence[Review]) -> list[Score
         pair = with_polarity(opinion)
         return (pair, _offsets(opinion.evidence)) if pair and opinion.evidence else None
 
+    judged = _with_opinion_words(found) if _marks_only_opinion_words(gold) else found
     scores = [
-        _f1("target_f1", gold, found, target),
-        _f1("target_polarity_f1", gold, found, with_polarity),
-        _f1("triplet_f1", gold, found, triplet),
+        _f1("target_f1", gold, judged, target),
+        _f1("target_polarity_f1", gold, judged, with_polarity),
+        _f1("triplet_f1", gold, judged, triplet),
         *(_kind_f1(kind, gold, found) for kind in KIND_POLARITIES),
         _quote_f1(gold, found),
     ]
@@ -134,6 +135,16 @@ def topic_f1(gold: LabelledFile, found: Sequence[Review]) -> Score:
 
 def topics_in(reviews: Sequence[Review]) -> list[str]:
     return sorted({o.topic for review in reviews for o in review.opinions if o.topic})
+
+
+def _marks_only_opinion_words(gold: LabelledFile) -> bool:
+    labels = [opinion for review in gold.reviews for opinion in review.opinions]
+    return gold.family != "records" and any(label.evidence for label in labels)
+
+
+def _with_opinion_words(found: Sequence[Review]) -> list[Review]:
+    """Without the points that no word judges: "the parcel took three weeks"."""
+    return [replace(r, opinions=[o for o in r.opinions if o.evidence or not o.kind]) for r in found]
 
 
 def _kind_f1(kind: str, gold: LabelledFile, found: Sequence[Review]) -> Score:
