@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from aspectlens.labels.datasets import catalog
 from aspectlens.training.examples import Supervision
-from recipes.sources import OpinionSet
+from recipes.sources import OpinionSet, set_files
 
 _TARGETS = Supervision(judged=True)
 _HOTEL_TRIPLETS = Supervision(judged=True, evidence=True, style=5)
@@ -39,15 +40,10 @@ LANGUAGES = [
 ]
 
 
-def set_files(data: Path, name: str, split: str = "") -> list[Path]:
-    group = "never-train" if name in NEVER_TRAINED_SETS else "labelled"
-    return sorted((data / group / name).glob(f"{split}*"))
-
-
 def test_files(data: Path) -> list[Path]:
     never = [path for name in NEVER_TRAINED_SETS for path in set_files(data, name)]
     return never + [path for name in TRAINED_SETS for path in set_files(data, name, "test")]
 
 
 def parallel_file(data: Path, domain: str, language: str) -> Path:
-    return data / "parallel" / PARALLEL_SET / domain / f"{language}.txt"
+    return catalog()[PARALLEL_SET].folder_in(data) / domain / f"{language}.txt"

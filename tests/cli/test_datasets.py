@@ -2,8 +2,12 @@ import csv
 import hashlib
 import os
 import threading
+from collections import defaultdict
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from urllib.parse import unquote
+from zipfile import ZipFile
 
 import pytest
 
@@ -76,13 +80,38 @@ def test_the_commands_show_credit_and_terms(cli, served, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+def test_a_file_in_an_archive_is_checked_by_its_own_checksum(served, tmp_path):
+    file = replace(FILES["test.xml"], path="all.zip!inner/test.xml")
+    packed = replace(TOY, files={"a/test.xml": file})
+    for wrong in (b"no archive", zipped({"other": b""}), zipped({"inner/test.xml": b"x"})):
+        served["/owner/toy/abc/all.zip"] = (len(wrong), wrong)
+        with pytest.raises(AspectlensError, match="checksum"):
+            download(packed, tmp_path)
+    right = zipped({"inner/test.xml": CONTENTS["test.xml"]})
+    served["/owner/toy/abc/all.zip"] = (len(right), right)
+    assert (download(packed, tmp_path) / "a/test.xml").read_bytes() == CONTENTS["test.xml"]
+
+
+def zipped(members):
+    with ZipFile(content := BytesIO(), "w") as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
 def test_every_published_file_passes_its_checksum(cli, served, data, tmp_path):
+    archives = defaultdict(dict)
     with (data / "MANIFEST.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            if row["file"].startswith(("labelled/", "never-train/")):
+            if row["file"].startswith(("labelled/", "never-train/", "parallel/")):
+                address, _, member = "/{repository}/{commit}/{path}".format(**row).partition("!")
                 content = (data / row["file"]).read_bytes()
-                served["/{repository}/{commit}/{path}".format(**row)] = (len(content), content)
+                if member:
+                    archives[address][member] = content
+                    content = zipped(archives[address])
+                served[address] = (len(content), content)
     assert cli("datasets", "download", "arts", "-o", ".").stdout.split() == ["never-train/arts"]
-    for public_set in catalog().values():
-        names = {file.name for file in download(public_set, tmp_path).iterdir()}
-        assert names == {file.name for file in public_set.folder_in(data).iterdir()}
+    # The data folder has the unlabelled reviews' text, and not the archive that is published.
+    for public_set in (one for one in catalog().values() if one.group != "unlabelled"):
+        names = {file.name for file in download(public_set, tmp_path).rglob("*")}
+        assert names == {file.name for file in public_set.folder_in(data).rglob("*")}

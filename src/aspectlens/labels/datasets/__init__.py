@@ -3,12 +3,16 @@
 import hashlib
 import json
 import os
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from http.client import HTTPException
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
+from zipfile import BadZipFile, ZipFile
 
 from aspectlens.errors import AspectlensError
 from aspectlens.files.writing.atomic import replacing
@@ -16,10 +20,13 @@ from aspectlens.files.writing.atomic import replacing
 MIRROR_VARIABLE = "ASPECTLENS_DATASETS_MIRROR"
 _ORIGIN = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30
+_LARGEST_ARCHIVE = 50_000_000
 
 
 @dataclass(frozen=True)
 class PublishedFile:
+    """A `path` of the form ARCHIVE!MEMBER names a file in a ZIP archive."""
+
     path: str
     size: int
     sha256: str
@@ -43,8 +50,9 @@ class PublicSet:
         return data / self.group / self.name
 
     def notice(self) -> str:
+        made = "gathered" if self.group == "unlabelled" else "labelled"
         return (
-            f"{self.name} was labelled by {self.credit}; cite them if you use it. "
+            f"{self.name} was {made} by {self.credit}; cite them if you use it. "
             f"Terms: {self.terms}. Source: github.com/{self.repository}"
         )
 
@@ -68,8 +76,8 @@ def download(public_set: PublicSet, data: Path) -> Path:
             raise AspectlensError(
                 f"{folder / name} differs from the published file. Move it away, then try again."
             )
-    folder.mkdir(parents=True, exist_ok=True)
     for path, content in contents.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as unfinished:
             unfinished.write_bytes(content)
     return folder
@@ -77,15 +85,22 @@ def download(public_set: PublicSet, data: Path) -> Path:
 
 def _fetch(public_set: PublicSet, file: PublishedFile) -> bytes:
     origin = (os.environ.get(MIRROR_VARIABLE) or _ORIGIN).rstrip("/")
-    address = f"{origin}/{public_set.repository}/{public_set.commit}/{quote(file.path)}"
+    path, _, member = file.path.partition("!")
+    address = f"{origin}/{public_set.repository}/{public_set.commit}/{quote(path)}"
     try:
         with urlopen(address, timeout=_TIMEOUT_SECONDS) as response:
-            content: bytes = response.read(file.size + 1)
+            content: bytes = response.read(_LARGEST_ARCHIVE if member else file.size + 1)
     except (OSError, HTTPException, ValueError) as error:
         cause = error if hasattr(error, "code") else getattr(error, "reason", error)
         raise AspectlensError(
             f"Cannot download {address}: {cause}. Check the connection, then try again."
         ) from error
+    if member:
+        with (
+            suppress(BadZipFile, KeyError, zlib.error, EOFError),
+            ZipFile(BytesIO(content)) as zip_,
+        ):
+            content = zip_.open(member).read(file.size + 1)
     if not file.matches(content):
         raise AspectlensError(
             f"{address} is cut off or changed: its checksum is wrong. Nothing was kept; try again."
