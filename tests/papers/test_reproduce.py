@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 from xml.sax.saxutils import escape
+from zipfile import ZipFile
 
 import pytest
 
@@ -10,8 +11,10 @@ from aspectlens.labels.formats import read_labelled
 from aspectlens.labels.formats.tuples import parse_line
 from aspectlens.labels.scoring.rules import polarity_questions
 from aspectlens.papers.experiments import claims, distances
+from aspectlens.papers.experiments.own_vectors import train_vectors
 from aspectlens.papers.experiments.results import DataSetResults, Results, one_tailed_p
 from aspectlens.papers.experiments.studies import LGAJM
+from aspectlens.papers.experiments.study_data import read_study_data
 from aspectlens.records import Opinion, Review, Span
 
 TERM = '<aspectTerm term="{text}" from="{start}" to="{end}" polarity="{polarity}"/>'
@@ -126,3 +129,27 @@ def test_nearly_all_of_aste_s_targets_are_found_in_semeval(data):
     labelled = sum(len({opinion.target for opinion in review.opinions}) for review in spans)
     found = sum(map(bool, distances.groups_of(gold, spans, "target")))
     assert 0.95 * labelled < found <= labelled
+
+
+def test_vectors_are_trained_from_the_published_archive_unless_a_file_suits(
+    tmp_path, toy_records, toy_vectors
+):
+    pytest.importorskip("gensim", reason="it has no wheel for this Python")
+    write_sets(tmp_path, ["cameras"], toy_records, "Reviews", OPINION)
+    rows = [
+        f"书籍,1,{record['text'].replace(',', ' ')} 很好 {n}"
+        for n, record in enumerate(toy_records)
+    ]
+    (corpus := tmp_path / "shopping-zh").mkdir()
+    with ZipFile(corpus / "online_shopping_10_cats.zip", "w") as archive:
+        archive.writestr("online_shopping_10_cats.csv", "\n".join(["cat,label,review", *rows]))
+    (other := tmp_path / "other.vec").write_text("unrelated 1 2\n")
+
+    def own():
+        train_vectors(corpus, tmp_path / "own.vec", print)
+        return tmp_path / "own.vec"
+
+    given = read_study_data(tmp_path / "cameras", "topic", [toy_vectors], print, own).vectors
+    assert given.name == toy_vectors.name and not (tmp_path / "own.vec").exists()
+    trained = read_study_data(tmp_path / "cameras", "topic", [other], print, own).vectors
+    assert trained.name == "own.vec" and trained.suits and trained.table.shape[1] == 300

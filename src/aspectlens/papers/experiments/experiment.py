@@ -3,12 +3,15 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from aspectlens.errors import AspectlensError, Notify
+from aspectlens.labels.datasets import catalog
 from aspectlens.labels.formats import read_labelled
 from aspectlens.papers.architectures import ARCHITECTURES
 from aspectlens.papers.experiments.document import as_json, as_markdown
+from aspectlens.papers.experiments.own_vectors import train_vectors
 from aspectlens.papers.experiments.results import Results, collect
 from aspectlens.papers.experiments.run_log import RunLog
 from aspectlens.papers.experiments.studies import DataSet, Study, System
@@ -39,7 +42,9 @@ class Experiment:
         folders = {data_set: self.locate(data_set.name) for data_set in study.data_sets}
         spans = {data_set: self._spans(data_set, notify) for data_set in study.data_sets}
         loaded = {
-            data_set: read_study_data(folder, study.subject, vectors, notify)
+            data_set: read_study_data(
+                folder, study.subject, vectors, notify, partial(self._own, data_set, output, notify)
+            )
             for data_set, folder in folders.items()
         }
         trials = {
@@ -73,6 +78,19 @@ class Experiment:
         (output / "results.md").write_text(markdown, "utf-8")
         return markdown
 
+    def _own(self, data_set: DataSet, output: Path, notify: Notify) -> Path | None:
+        """The file of vectors that are trained on the data set's corpus, if that can be had."""
+        if not data_set.corpus:
+            return None
+        path = output / f"{data_set.corpus}.vec"
+        try:
+            if not path.exists():
+                train_vectors(self.locate(data_set.corpus), path, notify)
+        except AspectlensError as error:
+            notify(f"Without vectors of their own, the {data_set.title} will score lower. {error}")
+            return None
+        return path
+
     def _spans(self, data_set: DataSet, notify: Notify) -> list[Review]:
         """The labels of opinion words. Without them, only the tables by distance are missing."""
         if not data_set.spans:
@@ -87,8 +105,10 @@ class Experiment:
 
 
 def local_folder(data: Path, name: str) -> Path:
-    for folder in (data / "labelled" / name, data / name):
-        if folder.is_dir():
+    """A set's folder. Unlabelled reviews may also be one file, as the recipes have them."""
+    grouped = catalog()[name].folder_in(data)
+    for folder in (grouped, data / name, grouped.with_suffix(".jsonl.gz")):
+        if folder.exists():
             return folder
     raise AspectlensError(
         f"{data} has no folder {name}. Get it with: aspectlens datasets download {name} -o {data}"

@@ -23,11 +23,15 @@ class System(NamedTuple):
 
 
 class DataSet(NamedTuple):
-    """A data set of a study. `spans` names a set with the same sentences' opinion words."""
+    """A data set of a study. `spans` names a set with the same sentences' opinion words.
+
+    `corpus` names unlabelled reviews to train its word vectors on.
+    """
 
     title: str
     name: str
     spans: str | None
+    corpus: str | None = None
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ AARCNN = Study(
     "topic",
     (
         DataSet("restaurants", "semeval16-restaurant", "asqp-restaurant16"),
-        DataSet("cameras", "semeval16-camera-zh", None),
+        DataSet("cameras", "semeval16-camera-zh", None, "shopping-zh"),
     ),
     (
         System("aarcnn", (79.04, 86.75), (84.00, 89.80)),

@@ -38,8 +38,12 @@ class Vectors:
     def digest(self) -> str:
         return hashlib.sha256(self.table.tobytes() + ascii(self.words).encode()).hexdigest()
 
+    @property
+    def suits(self) -> bool:
+        return self.coverage >= _DOUBTFUL_COVERAGE
+
     def notice(self) -> str:
-        doubt = " Are they for another language?" if self.coverage < _DOUBTFUL_COVERAGE else ""
+        doubt = "" if self.suits else " Are they for another language?"
         return f"{self.name} has vectors for {self.coverage:.1%} of the training text.{doubt}"
 
 
