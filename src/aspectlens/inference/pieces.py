@@ -3,11 +3,13 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 from tokenizers import Tokenizer
 
+from aspectlens.text.cleanup import FILLER, clean
 from aspectlens.text.sentences import Word, split_sentences
 
 Ids = tuple[int, ...]
@@ -18,7 +20,9 @@ _MAX_CHARACTERS_PER_WORD = 64
 # A run of a script that is written without spaces.
 _UNSPACED = regex.compile(r"(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]\p{M}*)+")
 # An article or pronoun that French, Catalan or Italian joins to the next word.
-_ELIDED = regex.compile(r"(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouyhàâéèêíîóôœú])", regex.I)
+_ELIDED = regex.compile(
+    r"(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouyhàâéèêíîóôœú])", regex.I
+)
 _GRAPHEME = regex.compile(r"\X")
 _WORD_START = "▁"
 
@@ -53,11 +57,12 @@ class PieceEncoder:
 
         So is the "l'" of "l'hôtel".
         """
+        if self._word_start is None:
+            yield from split_sentences(text)
+            return
+        cleaned = clean(text)
         for sentence in split_sentences(text):
-            if self._word_start is None:
-                yield sentence
-            else:
-                yield [part for word in sentence for part in self._parts(word)]
+            yield [part for word in sentence for part in self._parts(word, cleaned)]
 
     def pieces(self, word: str) -> list[int]:
         return self._cached_pieces(word[:_MAX_CHARACTERS_PER_WORD])
@@ -77,7 +82,7 @@ class PieceEncoder:
             word = _FACES.get(word[0], word[:3] if word[0] == "." else word[0])
         return unicodedata.normalize("NFKC", word.lower() if word.isupper() else word)
 
-    def _parts(self, word: Word) -> Iterator[Word]:
+    def _parts(self, word: Word, cleaned: str) -> Iterator[Word]:
         form, cuts = word.form, {0}
         if elided := _ELIDED.match(form):
             cuts.add(elided.end())
@@ -88,9 +93,10 @@ class PieceEncoder:
             yield word
             return
         starts = [mark.start() for mark in _GRAPHEME.finditer(form) if mark.start() in cuts]
-        for start, stop in zip(starts, [*starts[1:], len(form)], strict=True):
-            end = word.end if stop == len(form) else word.start + stop
-            yield Word(form[start:stop], word.start + start, end)
+        # The form lacks what cleaning took out, such as the rest of "&#39;".
+        places = [*(i for i in range(word.start, word.end) if cleaned[i] != FILLER), word.end]
+        for start, stop in pairwise([*starts, len(form)]):
+            yield Word(form[start:stop], places[start], places[stop])
 
     def _tokenize(self, word: str) -> list[int]:
         spelling, unspaced = self.spelling(word), _UNSPACED.match(word)

@@ -9,7 +9,7 @@ from aspectlens.inference import heads
 from aspectlens.inference.graph import Floats
 from aspectlens.text.sentences import Word
 
-_LOOSE_ENDS = frozenset(",.;:-–—/&|*\"'")
+_LOOSE_ENDS = frozenset(",.;:-–—/&|*\"'，、；：。،؛।")
 _LONGEST_GAP, _GAP_THRESHOLD = 2, 0.2
 _CONJUNCTIONS = frozenset({"and", "or", "but"})
 _DANGLING = frozenset({"a", "an", "the", "and", "or"})

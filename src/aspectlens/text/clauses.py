@@ -2,10 +2,20 @@
 
 from aspectlens.text.sentences import Word
 
-_MARKS = frozenset(",;:.!?()•|")
-_CONTRASTS = frozenset({"but", "however", "although", "though"})
-_CONJUNCTIONS = _CONTRASTS | {"and", "or", "&", "yet"}
+_MARKS = frozenset(",;:.!?()•|，、；：。！？（）،؛؟।¡¿")
+_FOREIGN_CONTRASTS = """
+    pero aunque però porém aber maar tetapi tapi fakat ancak nhưng avšak но однако але
+    لكن ولكن लेकिन 하지만 แต่ 但 但是 不过 可是 しかし
+"""
+_FOREIGN_CONJUNCTIONS = "und oder oraz och và или и और 그리고 และ 而且"
+_FOREIGN_NEGATIONS = """
+    não nunca jamais pas nicht kein keine niet geen nie inte ikke tidak không не нет لا ليس لم
+    ไม่ 不 没 没有 不是 不太 안 못
+"""
+_CONTRASTS = frozenset({"but", "however", "although", "though", *_FOREIGN_CONTRASTS.split()})
+_CONJUNCTIONS = _CONTRASTS | {"and", "or", "&", "yet", *_FOREIGN_CONJUNCTIONS.split()}
 _NEGATIONS = frozenset({"not", "no", "never", "cannot", "cant", "dont", "doesnt", "didnt", "wont"})
+_NEGATIONS |= set(_FOREIGN_NEGATIONS.split())
 
 
 def clause_around(words: list[Word], span: range) -> range:
