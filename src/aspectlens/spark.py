@@ -33,6 +33,7 @@ def analyze(
     topic_threshold: float | None = None,
     mentions: bool = False,
     question: str | None = None,
+    language: str | None = None,
     model: str | os.PathLike[str] | None = None,
     status_column: str | None = None,
 ) -> "DataFrame":
@@ -54,7 +55,7 @@ def analyze(
         if field.name.lower() in taken:
             raise AspectlensError(f"The frame has a column {field.name!r} already. Rename it.")
         taken.add(field.name.lower())
-    request = Request(as_topics(topics), topic_threshold, mentions)
+    request = Request(as_topics(topics), topic_threshold, mentions, language)
     start = load_model if model is None else read_model(Path(model))
     tried = start()
     tried.require_analysis(request)

@@ -30,6 +30,7 @@ _THRESHOLD_HELP = (
     "From 0 to 1; lower finds more topics, and more wrong ones. [default: the model's]"
 )
 _QUESTION_HELP = "The question that the reviews answer. [default: their column's header]"
+_LANGUAGE_HELP = "The language of every review, such as es. [default: found for each review]"
 _REPORT_HELP = "Also write a report: an .html page or an .xlsx workbook."
 
 
@@ -57,6 +58,7 @@ def analyze(
     question_column: Annotated[
         str | None, typer.Option(metavar="C", help="The column with each row's question.")
     ] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help=_LANGUAGE_HELP)] = None,
     topics: options.TopicsOption = None,
     topic: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A topic to look for. Repeat it.")
@@ -78,7 +80,7 @@ def analyze(
     """Find every opinion in files of reviews."""
     if bool(inputs) == (text is not None):
         raise AspectlensError('Give either a file of reviews or --text "One review".')
-    request = Request(as_topics(topics, topic or ()), topic_threshold, mentions)
+    request = Request(as_topics(topics, topic or ()), topic_threshold, mentions, language)
     columns = Columns(date_column, rating_column, by, date_order)
     # An update knows a review by its time too.
     for_report = Columns(rating=rating_column, group=by) if update else columns

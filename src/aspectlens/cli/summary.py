@@ -18,6 +18,7 @@ from aspectlens.pipeline.callbacks import Callbacks
 from aspectlens.pipeline.job import Output
 from aspectlens.pipeline.summary import Summary
 from aspectlens.records import MAX_REVIEW_CHARACTERS, POLARITIES, Review
+from aspectlens.text.language import named_counts
 
 _TOP_SUBJECTS, _TOP_POINTS, _TOP_NEWS = 8, 5, 3
 _HEADINGS: dict[PointKind, tuple[str, str]] = {
@@ -28,7 +29,7 @@ _HEADINGS: dict[PointKind, tuple[str, str]] = {
 _SKIP_REASONS = {
     "empty": "empty",
     "too_long": f"too long (over {MAX_REVIEW_CHARACTERS:,} characters)",
-    "other_language": "in another language than the model's (the bundled one reads English only)",
+    "other_language": "in a language that the model does not read",
 }
 
 
@@ -57,6 +58,8 @@ def _print_summary(summary: Summary) -> None:
         f"Read {counted(summary.statuses.total(), 'review')}, with "
         f"{counted(summary.polarities.total(), 'opinion')}: {split}."
     )
+    if summary.languages.keys() - {"en", None}:
+        terminal.notify(f"Languages: {named_counts(summary.languages)}.")
     for status, reason in _SKIP_REASONS.items():
         if summary.statuses[status]:
             terminal.notify(f"Skipped {summary.statuses[status]:,}: {reason}.")

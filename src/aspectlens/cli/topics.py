@@ -52,7 +52,11 @@ def suggest(
         _, themes = with_themes(corpus, finder)
     if not themes:
         foreign = corpus.left_out["other_language"] > len(corpus.texts)
-        cause = "most are not in English" if foreign else "they have too few specific opinions"
+        cause = (
+            "most are in a language that is not read"
+            if foreign
+            else "they have too few specific opinions"
+        )
         raise source.error(f"the reviews show no themes, as {cause}. Name topics with --topic.")
     replace_file(output, (_ADVICE + to_yaml(theme.as_topic() for theme in themes)).encode())
     terminal.notify(f"Themes: {listed(theme.name for theme in themes)}")

@@ -10,6 +10,7 @@ from typing import Any
 from aspectlens.errors import AspectlensError
 from aspectlens.files.frames import frame_builder
 from aspectlens.inference.loading import load_model
+from aspectlens.inference.manifest import folder_named
 from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import (
     Topic,
@@ -29,7 +30,7 @@ class Analyzer:
     def __init__(self, model: str | os.PathLike[str] | None = None, *, workers: int = 1) -> None:
         if workers < 1:
             raise AspectlensError(f"workers is {workers}. Give 1 or more.")
-        self._path = None if model is None else Path(model).absolute()
+        self._path = None if model is None else folder_named(Path(model)).absolute()
         self._model = load_model(self._path)
         self._workers = workers
 
@@ -41,14 +42,16 @@ class Analyzer:
         topic_threshold: float | None = None,
         mentions: bool = False,
         question: str | None = None,
+        language: str | None = None,
     ) -> Review:
         """The opinions in one review.
 
         `topics` is a list of names, or of mappings as in a topic file; or that file; or a preset.
         A lower `topic_threshold` finds more of them. `mentions` gives every named feature.
         `question` is what the writer was asked, such as "What could we do better?".
+        `language` is a code such as "es", which overrules the one that is detected.
         """
-        request = Request(as_topics(topics), topic_threshold, mentions)
+        request = Request(as_topics(topics), topic_threshold, mentions, language)
         return self._model.analyze(
             [answering(Review(_as_text(text), id="1"), _checked(question))], request
         )[0]
@@ -61,10 +64,11 @@ class Analyzer:
         topic_threshold: float | None = None,
         mentions: bool = False,
         question: str | None = None,
+        language: str | None = None,
     ) -> Iterator[Review]:
         """A review for each text, lazily and in order. None and NaN have the status `empty`."""
         _require_several("texts", texts)
-        request = Request(as_topics(topics), topic_threshold, mentions)
+        request = Request(as_topics(topics), topic_threshold, mentions, language)
         self._model.require_analysis(request)
         question = _checked(question)
         reviews = (
@@ -95,6 +99,7 @@ class Analyzer:
         topic_threshold: float | None = None,
         mentions: bool = False,
         question: str | None = None,
+        language: str | None = None,
     ) -> Any:
         """The table of opinions for a pandas or Polars column, as a frame of the same library.
 
@@ -107,6 +112,7 @@ class Analyzer:
                 topic_threshold=topic_threshold,
                 mentions=mentions,
                 question=question,
+                language=language,
             )
         )
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.folder import ARCHITECTURE, parse_folder
-from aspectlens.inference.manifest import BUNDLED, damaged, open_manifest, too_new
+from aspectlens.inference.manifest import BUNDLED, damaged, folder_named, open_manifest, too_new
 from aspectlens.inference.model import Model
 from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import Topic
@@ -53,6 +53,7 @@ def load_model(path: Path | None = None) -> AnyModel:
 
 def read_model(path: Path) -> Callable[[], AnyModel]:
     """A function that starts the model. It holds the folder's content, and can be pickled."""
+    path = folder_named(path)
     with open_manifest(path) as manifest:
         if (architecture := manifest["architecture"]) == ARCHITECTURE:
             return partial(_started, path, partial(Model, parse_folder(path, manifest)))

@@ -11,7 +11,18 @@ from aspectlens.errors import AspectlensError
 
 FOLDER_FORMAT = 2
 BUNDLED = Path(__file__).parent / "bundled"
+MULTILINGUAL = BUNDLED.with_name("bundled-multilingual")
 MANIFEST, GRAPH = "manifest.json", "model.onnx"
+_ALIASES = {"english": BUNDLED, "multilingual": MULTILINGUAL}
+
+
+def folder_named(path: Path) -> Path:
+    """A bundled model's folder for its alias, unless a model folder of that name is here."""
+    return path if (path / MANIFEST).is_file() else _ALIASES.get(str(path).strip().lower(), path)
+
+
+def is_bundled(path: Path) -> bool:
+    return path.resolve() in (BUNDLED.resolve(), MULTILINGUAL.resolve())
 
 
 @contextmanager
@@ -55,7 +66,7 @@ def write_files(
 
 
 def damaged(path: Path, cause: str) -> AspectlensError:
-    fix = "Reinstall aspectlens." if path == BUNDLED else "Copy the folder again from its source."
+    fix = "Reinstall aspectlens." if is_bundled(path) else "Copy the folder again from its source."
     return AspectlensError(f"The model in {path} is damaged: {cause}. {fix}")
 
 

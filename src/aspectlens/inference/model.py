@@ -22,7 +22,6 @@ from aspectlens.inference.topics.decoding import TopicDecoder, polarity_of_given
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.inference.topics.vectors import TopicVectors, encode_phrase
 from aspectlens.inference.word_scores import WordScores
-from aspectlens.labels.questions import with_its_questions
 from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Review, Status, plain_review
 
 _PHRASES_AT_ONCE = 2_000
@@ -61,7 +60,7 @@ class Model:
         self.require_analysis(request)
         decode = self._decoding(request)
         topics = self._topic_vectors().competing(request.topics) if request.topics else None
-        verdicts = [self._status_and_language(review) for review in reviews]
+        verdicts = [self._status_and_language(review, request.language) for review in reviews]
         readable = [r for r, (status, _) in zip(reviews, verdicts, strict=True) if status == "ok"]
         read = iter(self.reader.as_answers(readable, topics))
         return [
@@ -85,11 +84,8 @@ class Model:
         named = self.reads_topics and any(o.topic for review in reviews for o in review.opinions)
         axes = self._graph.axes if named else None
         statuses = [status_of(review.text) for review in reviews]
-        asked = [
-            with_its_questions(review) if status == "ok" else Review("")
-            for review, status in zip(reviews, statuses, strict=True)
-        ]
-        read, results = self.reader.as_asked(asked, axes), []
+        texts = [r.text * (status == "ok") for r, status in zip(reviews, statuses, strict=True)]
+        read, results = self.reader.as_written(texts, axes), []
         for review, status, parts in zip(reviews, statuses, read, strict=True):
             of_spans = WordScores(parts)
             opinions = []
@@ -105,6 +101,10 @@ class Model:
                 opinions.append(self._decoder.with_polarity(opinion, scores))
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
+
+    def for_other_languages(self) -> "Model":
+        """The model that compares quotes and names where they are not all in English."""
+        return self
 
     def phrase_fit(self, phrases: Sequence[str], topics: Sequence[Topic]) -> Floats:
         """A logit for each phrase, read on its own, and each topic."""
@@ -130,10 +130,10 @@ class Model:
             )
         return QuoteVectors(self._quote_graph, self._encoder)
 
-    def _status_and_language(self, review: Review) -> tuple[Status, str | None]:
+    def _status_and_language(self, review: Review, given: str | None) -> tuple[Status, str | None]:
         too_long = len(review.text) > MAX_REVIEW_CHARACTERS
         return status_and_language(
-            review.text if too_long else self.reader.readable(review), self._language
+            review.text if too_long else self.reader.readable(review), self._language, given
         )
 
     def _decoding(self, request: Request) -> Callable[[ScoredWindow], Iterator[Opinion]]:

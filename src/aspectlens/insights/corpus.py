@@ -69,6 +69,8 @@ class Corpus:
     opinions: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _OPINION))
     left_out_reviews: list[LeftOut] = field(default_factory=list)
     models: list[str] = field(default_factory=list)
+    languages: Counter[str | None] = field(default_factory=Counter)
+    unread_languages: Counter[str | None] = field(default_factory=Counter)
     copies_in_other_groups: int = 0
     without_polarity: int = 0
 
@@ -131,6 +133,8 @@ class Collector:
                 review.text[_OPENING_CHARACTERS:]
             )
             corpus.left_out_reviews.append(LeftOut(name, reason, opening, copy_of, self._rows - 1))
+            if reason == "other_language":
+                corpus.unread_languages[review.language] += 1
             return
         for opinion in review.opinions:
             topic = self._number_of(opinion.topic) if opinion.topic else NONE
@@ -140,6 +144,7 @@ class Collector:
             raise AspectlensError(f"The results have over {MAX_TOPICS} topics. Merge or drop some.")
         corpus.texts.append(review.text)
         corpus.ids.append(name)
+        corpus.languages[review.language] += 1
         corpus.dates.append(date)
         corpus.ratings.append(columns.rating_of(review))
         corpus.groups.append(group)

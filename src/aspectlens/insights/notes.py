@@ -11,6 +11,7 @@ from aspectlens.insights.corpus import NONE, Corpus
 from aspectlens.insights.figures import Figures
 from aspectlens.insights.highlights import Highlights
 from aspectlens.records import MAX_REVIEW_CHARACTERS
+from aspectlens.text.language import named_counts
 
 _REASONS = {
     "copy": (
@@ -19,7 +20,7 @@ _REASONS = {
         f"{LONG_REVIEW_CHARACTERS} characters or more"
     ),
     "empty": "empty",
-    "other_language": "in another language than the model's",
+    "other_language": "in a language that the model does not read",
     "too_long": f"over {MAX_REVIEW_CHARACTERS:,} characters long",
 }
 LEFT_OUT_AS = {
@@ -39,6 +40,9 @@ def about_input(figures: Figures) -> Iterator[str]:
     for reason, wording in _REASONS.items():
         if corpus.left_out[reason]:
             yield f"Left out {corpus.left_out[reason]:,}: {wording}."
+    for label, counts in (("read", corpus.languages), ("left out", corpus.unread_languages)):
+        if any(counts):
+            yield f"Languages {label}: {named_counts(counts)}."
     if timeline := figures.timeline:
         order = _ORDERS[timeline.order] if timeline.order and timeline.ambiguous_cell else ""
         yield f"Date column: {_names(corpus, 'date')}{order}."

@@ -17,11 +17,14 @@ class Summary:
     def __init__(self, by_target: bool = False) -> None:
         self._by_target = by_target
         self.statuses: Counter[str] = Counter()
+        self.languages: Counter[str | None] = Counter()
         self.polarities: Counter[str | None] = Counter()
         self.subjects: dict[str, Counter[str]] = {name: Counter() for name in POLARITIES}
 
     def add(self, review: Review) -> None:
         self.statuses[review.status] += 1
+        if review.status == "ok":
+            self.languages[review.language] += 1
         self.polarities.update(opinion.polarity for opinion in review.opinions)
         # A review counts once for a subject, however often it names it.
         for polarity, name in dict.fromkeys(

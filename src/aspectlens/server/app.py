@@ -52,7 +52,7 @@ def create_app(model: AnyModel, workers: int, api_key: str | None) -> FastAPI:
     @app.post("/v1/analyze", response_model=Answer, responses=REFUSALS, operation_id="analyze")
     async def analyze(body: AnalyzeBody, request: Request) -> Response:
         """A record for each text, in order."""
-        options = Options(_topics(body), body.topic_threshold, body.mentions)
+        options = Options(_topics(body), body.topic_threshold, body.mentions, body.language)
         reviews = [
             answering(Review(text or "", id=str(row)), body.question)
             for row, text in enumerate(body.texts, 1)

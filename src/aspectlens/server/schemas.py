@@ -43,6 +43,12 @@ class AnalyzeBody(_Strict, extra="forbid"):
         description="The question or heading that every text answers.",
         examples=["What could we do better?"],
     )
+    language: str | None = Field(
+        None,
+        max_length=40,
+        description="The ISO 639-1 code of every text's language. It overrules detection.",
+        examples=["en"],
+    )
 
 
 class Span(_Strict):

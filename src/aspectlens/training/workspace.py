@@ -12,7 +12,7 @@ import torch
 from aspectlens.errors import AspectlensError
 from aspectlens.files.writing.atomic import replacing
 from aspectlens.files.writing.work_folder import open_work_folder, require_same_job, scratch_in
-from aspectlens.inference.manifest import BUNDLED, GRAPH, MANIFEST
+from aspectlens.inference.manifest import GRAPH, MANIFEST, is_bundled
 
 _CHECKPOINT, _STAGED, _STAGES = "checkpoint.pt", "model", "stages"
 
@@ -63,7 +63,7 @@ class Workspace:
 
 
 def check_model_output(output: Path) -> None:
-    if output.resolve() == BUNDLED.resolve():
+    if is_bundled(output):
         raise AspectlensError(f"{output} is the bundled model. Name another folder.")
     is_model = (output / MANIFEST).is_file() and (output / GRAPH).is_file()
     if output.exists() and not is_model and (not output.is_dir() or any(output.iterdir())):

@@ -19,7 +19,7 @@ from aspectlens.papers.runtime.passages import split_passages
 from aspectlens.papers.runtime.queries import Passages, Query, to_arrays
 from aspectlens.papers.runtime.topic_words import TopicWords, topic_words
 from aspectlens.papers.runtime.vocabulary import Vocabulary
-from aspectlens.records import Opinion, Review, Span, plain_review, question_at, rejudged
+from aspectlens.records import Opinion, Review, Span, plain_review, question_at
 
 _DECIMALS = 3
 Arrays = dict[str, Floats]
@@ -59,7 +59,7 @@ class PaperModel:
         detect = partial(self._detected, topics=asked or self.topics, threshold=threshold)
         results = []
         for review in reviews:
-            status, language = status_and_language(review.text, self.language)
+            status, language = status_and_language(review.text, self.language, request.language)
             opinions = [
                 replace(opinion, quote=quote, question=question_at(review, quote.start))
                 for words in (split_passages(review.text) if status == "ok" else [])
@@ -99,7 +99,7 @@ class PaperModel:
         shares = softmax(scores)
         confidence = round(float(shares.max()), _DECIMALS)
         polarity = self.labels[int(shares.argmax())]
-        return rejudged(opinion, polarity, confidence)
+        return replace(opinion, polarity=polarity, polarity_confidence=confidence)
 
     def _detected(
         self, words: tuple[str, ...], topics: dict[str, TopicWords], threshold: float
