@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 
 from dateutil import parser
 
+from aspectlens.files.month_names import foreign_day
+
 DateOrder = Literal["dmy", "mdy"]
 
 _YEARS = range(1971, 2100)  # outside them, a date is a placeholder for none
@@ -17,7 +19,7 @@ _DECADES = 20 * 12  # months
 _TIME = re.compile(
     r"[T\s,]+(at\s+)?\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(Z|[+-][\d:]+)?", re.I
 )
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年]\s?(\d\d?)(?:[-/.月]\s?(\d\d?))?(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})\s?[-/.年년]\s?(\d\d?)(?:\s?[-/.月월]\s?(\d\d?))?(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]\s?(\d\d?)[-/., ]\s?(\d{4}|\d\d)(?![\d/.-])")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _MONTH_NAME = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -115,6 +117,8 @@ def _unambiguous(cell: str) -> date | None:
         return _day(int(parts[1]), int(parts[2]), int(parts[3] or 1))
     elif parts := _MONTH_AND_YEAR.fullmatch(cell):
         return _day(int(parts[2]), int(parts[1]), 1)
+    elif foreign := foreign_day(cell):
+        return _day(*foreign)
     elif parts := _SPELT.search(cell):
         # A spreadsheet shows a month as "Mar-24". With no hyphen, "March 24" lacks its year.
         spelt = re.sub(r"^([a-z]+)-(\d\d)$", r"1 \1 \2", parts[0], flags=re.I)

@@ -7,8 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _NUMBER = r"\d{1,6}(?:[.,]\d+)?"
+_RATED = "rated|rating|not[ae]|puntuación|valoración|calificación|bewertung|voto|оценка|评分|평점"
+_STARS = "stars?|estrell?as?|étoiles?|stell[ae]|sterne?n?|sterren|颗星"
+_OUT_OF = "/|out of|of|de|sobre|em|sur|su|von|van|uit|av|af|na|z|dari|trên|из|з|من|，最多"
+# Japanese, Korean, Turkish and Hindi give the scale first.
+_AMONG = "つ星のうち|点満点中|개 중|점 만점에|(?:yıldız )?üzerinden|में से"
+_SCALE_FIRST = re.compile(rf"(?:별 )?(\d+) ?(?:{_AMONG}) ?({_NUMBER})\D*")
 _RATING = re.compile(
-    rf"(?:rat(?:ed|ing):?\s*)?(-?{_NUMBER})(?:\s*(?:stars?\s*)?(?:/|out of|of)\s*({_NUMBER}))?"
+    rf"(?:(?:{_RATED})\s?:?\s*)?(-?{_NUMBER})(?:\s*(?:(?:{_STARS})\s*)?(?:{_OUT_OF})\s*({_NUMBER}))?"
     r"\s*(?:[-–:=(]?\s*[^\W\d][^\d]*|[★⭐*%]\ufe0f?)?"
 )
 _WORDS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three", "four", "five"])}
@@ -58,6 +64,7 @@ def parse_rating(cell: str) -> Rating | None:
     cell = re.sub(r"(?<=\d)\s*(?:½|and a half)", ".5", cell)
     cell = re.sub(r"^\d(\.\d+)?e[+-]0?\d$", lambda number: f"{float(number[0]):g}", cell)
     cell = re.sub(r".*\bbubble_(\d)(\d)", r"\1.\2/5", cell)  # Tripadvisor's class names
+    cell = _SCALE_FIRST.sub(r"\2/\1", cell)
     if re.fullmatch("[★⭐☆*\ufe0f]+", cell):
         return Rating(len(re.findall("[★⭐*]", cell)))
     if not (parts := _RATING.fullmatch(cell)):

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import regex
 
+from aspectlens.files.reading.glossary import in_english
+
 # Stands between a survey's code for a question and its wording: "Q2 | What went wrong?"
 CODE_SEPARATOR = " | "
 
@@ -95,12 +97,12 @@ def folded(name: str) -> str:
 
 def words_in(name: str) -> list[str]:
     """The same for "reviewDate" and "Review date"."""
-    return [word.lower() for word in _WORD.findall(name)]
+    return [word.lower() for word in _WORD.findall(in_english(name))]
 
 
 def names_text(name: str) -> bool:
     """True of "verified_reviews" and "REVIEWTEXT", but not of "review_date" or "Reviewer"."""
-    letters = folded(name)
+    letters = folded(in_english(name))
     if len(letters) > _LONGEST_NAME or name.rstrip().endswith("."):
         return False
     rest = letters.replace("reviewer", "")
