@@ -36,7 +36,7 @@ def test_a_file_needs_no_option(cli, reviews, tmp_path):
         ("3", "other_language", "", "2"),
     ]
     assert result.stdout == ""
-    for part in ("Text column: 'review'", "Read 3 reviews", "1: empty", "1: in another language"):
+    for part in ("Text column: 'review'", "Read 3 reviews", "1: empty", "1: in a language that"):
         assert part in result.stderr
 
 

@@ -26,7 +26,7 @@ _MONTH_NAME = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _SPELT = re.compile(
     rf"(?:\d{{4}}[ -]{_MONTH_NAME}[ -]\d\d?|{_MONTH_NAME}[ -]{_DAY}[ ,-]+(?:\d{{4}}|\d\d)"
-    rf"|(?:{_DAY}[ /-]?(?:of )?)?{_MONTH_NAME}[ ,/-]*(?:\d{{4}}|\d\d))(?!\d)",
+    rf"|(?:(?<![\d:]){_DAY}[ /-]?(?:of )?)?{_MONTH_NAME}[ ,/-]*(?:\d{{4}}|\d\d))(?!\d)",
     re.I,
 )
 _SPREADSHEET_DAYS = range(30_000, 70_000)

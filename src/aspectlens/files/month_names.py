@@ -63,7 +63,7 @@ def _names() -> dict[str, set[int]]:
 
 @cache
 def _abbreviations() -> dict[str, set[int]]:
-    months = defaultdict(set)
+    months: dict[str, set[int]] = defaultdict(set)
     for name, month in _names().items():
         for length in range(_SHORTEST_ABBREVIATION, len(name)):
             months[name[:length]] |= month
