@@ -1,6 +1,6 @@
 """The record: one review with its opinions, the same for gold labels and predictions."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 RECORD_FORMAT = 1
@@ -102,6 +102,18 @@ class Response(Review):
     """A review on its way to the model, with the questions that its parts answer."""
 
     answers: tuple[Answer, ...] = ()
+
+
+def words_of(opinion: Opinion) -> Span | None:
+    """The span that tells best where in its review an opinion stands."""
+    return opinion.target or opinion.evidence or opinion.quote
+
+
+def rejudged(opinion: Opinion, polarity: Polarity | None, confidence: float | None) -> Opinion:
+    """The opinion with this polarity, and without a kind that disagrees with it."""
+    agrees = opinion.kind and polarity in (None, *KIND_POLARITIES[opinion.kind])
+    kind = opinion.kind if agrees else None
+    return replace(opinion, polarity=polarity, polarity_confidence=confidence, kind=kind)
 
 
 def answering(review: Review, question: str | None) -> Review:

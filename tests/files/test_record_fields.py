@@ -9,6 +9,7 @@ from aspectlens.files.reading.results import open_results
 from aspectlens.files.reading.source import open_source
 from aspectlens.files.writing import SUFFIXES
 from aspectlens.labels import conversion
+from aspectlens.labels.formats import read_labelled
 
 TEXT = "No app. The app crashes. No app."
 REVIEW = Review(
@@ -77,7 +78,15 @@ def test_clearing_the_target_and_polarity_deletes_the_kind_and_quote_too(tmp_pat
     assert read(tmp_path / "sheet.csv", HEADER + row)[0].opinions == []
 
 
-def test_a_format_without_them_says_so(tmp_path):
+def test_label_studio_keeps_kinds_quotes_and_questions(tmp_path):
+    conversion.convert([REVIEW], "label-studio", tmp_path / "out.json", print)
+    assert read_labelled(tmp_path / "out.json").reviews[0].opinions == [
+        replace(o, detection_confidence=None, polarity_confidence=None) for o in REVIEW.opinions
+    ]
+
+
+@pytest.mark.parametrize("name", ["semeval14", "semeval16", "aste", "pyabsa"])
+def test_a_format_without_them_says_so(tmp_path, name):
     notices = []
-    conversion.convert([REVIEW], "label-studio", tmp_path / "out.json", notices.append)
-    assert "kinds (2), quotes (2), questions (1), names of source files (1)" in notices[0]
+    conversion.convert([REVIEW], name, tmp_path / "out", notices.append)
+    assert all(lost in notices[0] for lost in ("kinds (2)", "quotes (2)", "questions (1)"))

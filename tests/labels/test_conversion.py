@@ -33,9 +33,13 @@ def reviews(draw):
     text = "so " + "".join(draw(st.lists(st.sampled_from(PIECES), max_size=8)))
     edges = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
     spans = st.none() | edges.map(lambda pair: Span.of(text, *pair))
-    topics = st.sampled_from([None, "price", "A#B", "positive", "a: b", "<é>"])
+    topics = st.sampled_from([None, "price", "A#B", "positive", "a: b", "<é>", "a (praise)"])
     polarities = st.sampled_from([None, "positive", "neutral", "negative", "conflict"])
-    opinions = st.builds(Opinion, spans, spans, topics, polarities)
+    kinds = st.sampled_from([None, "problem", "verdict"])
+    questions = st.sampled_from([None, "Why?", "positive"])
+    opinions = st.builds(
+        Opinion, spans, spans, topics, polarities, kind=kinds, quote=spans, question=questions
+    )
     return Review(text, draw(st.lists(opinions, max_size=3)), "7")
 
 
@@ -84,6 +88,38 @@ def test_each_format_says_what_it_left_out(tmp_path, name, content, losses):
 def test_label_studio_keeps_the_columns_and_takes_results_as_predictions(tmp_path):
     [found], _ = converted(tmp_path, [REVIEW], "label-studio")
     assert replace(found, opinions=[]) == replace(REVIEW, opinions=[])
+
+
+def test_a_quote_in_label_studio_belongs_to_what_it_is_linked_to(tmp_path):
+    text = "Tea hot but dear"
+
+    def region(words, control, label):
+        value = {"start": text.index(words), "end": text.index(words) + len(words)}
+        return {
+            "id": words,
+            "type": "labels",
+            "from_name": control,
+            "value": value | {"labels": [label]},
+        }
+
+    parts = {
+        "Tea": "target",
+        "hot": "evidence",
+        "dear": "evidence",
+        "Tea hot": "quote",
+        text: "quote",
+    }
+    result = [region(words, "part", part) for words, part in parts.items()]
+    result += [region("Tea hot", "kind", "Praise"), region("dear", "label", "request")]
+    links = [("Tea", "hot"), ("dear", "Tea"), ("hot", "Tea hot"), (text, "Tea")]
+    result += [{"type": "relation", "from_id": one, "to_id": other} for one, other in links]
+    task = {"annotations": [{"result": result}], "data": {"text": text}}
+    (tmp_path / "export.json").write_text(json.dumps([task]))
+    [review] = read_labelled(tmp_path / "export.json").reviews
+    assert [(o.evidence.text, o.quote.text, o.kind, o.topic) for o in review.opinions] == [
+        ("hot", "Tea hot", "praise", None),
+        ("dear", text, None, "request"),
+    ]
 
 
 @pytest.mark.parametrize("shift", [0, 1], ids=["code points", "UTF-16 units"])

@@ -9,7 +9,7 @@ from aspectlens.labels.formats import LabelledFile, read_labelled
 from aspectlens.labels.scoring import metrics
 from aspectlens.labels.scoring.rules import extraction_scores, polarity_scores, topic_scores
 
-TEXT = "abcdefgh"
+TEXT, WORDS = "abcdefgh", "a b c d e f"
 
 
 def opinion(start, polarity, evidence=None, **fields):
@@ -42,6 +42,34 @@ def test_dmaste_counts_neither_neutral_nor_implicit_nor_repeats():
     result = scores("dmaste", [gold], [[opinion(0, "positive", 4), opinion(2, "neutral")]])
     assert result["target_polarity_f1"] == (100.0, 1)
     assert result["triplet_f1"] == (66.7, 2)
+
+
+def point(start, end, polarity, kind):
+    return Opinion(polarity=polarity, kind=kind, quote=Span.of(WORDS, start, end))
+
+
+def point_scores(gold, predicted):
+    labelled, found = LabelledFile("records", [Review(WORDS, gold)]), [Review(WORDS, predicted)]
+    scored = polarity_scores(labelled, found) + extraction_scores(labelled, found)
+    return {score.name: (round(score.value, 1), score.count) for score in scored}
+
+
+def test_kinds_count_by_review_and_quotes_by_word():
+    gold = [point(0, 5, "negative", "problem"), point(8, 11, "positive", "praise")]
+    predicted = [point(8, 11, "positive", "verdict"), point(2, 7, "negative", "problem")]
+    assert point_scores(gold, predicted) == {
+        "polarity_accuracy": (100, 2),
+        "polarity_macro_f1": (100, 2),
+        "problem_f1": (100, 1),
+        "praise_f1": (0, 1),
+        "quote_f1": (40, 5),
+    }
+
+
+def test_a_gold_quote_without_a_kind_takes_any_and_a_neutral_one_does_not_count():
+    gold = [point(0, 3, "negative", None), point(8, 11, "neutral", None)]
+    found = point_scores(gold, [point(0, 3, "negative", "request")])
+    assert (found["quote_f1"], found["polarity_accuracy"]) == ((100, 2), (50, 2))
 
 
 def test_an_arts_item_needs_all_its_variants_right():

@@ -11,7 +11,10 @@ from onnx.numpy_helper import to_array
 
 import aspectlens
 from aspectlens import AspectlensError
+from aspectlens.inference.folder import read_folder
 from aspectlens.inference.manifest import BUNDLED
+from aspectlens.labels.scoring.rules import Score
+from aspectlens.records import question_at
 from aspectlens.training.export import topics_to_onnx
 from aspectlens.training.finetune import job, stage
 from aspectlens.training.finetune.labels import read_labels
@@ -42,8 +45,8 @@ def slang_rows():
     ]
 
 
-def fine_tune(folder, output, resume=False, notify=lambda _: None, seed=1):
-    order = job.Config(str(folder / "labels.csv"), None, "default", (), False, seed)
+def fine_tune(folder, output, resume=False, notify=lambda _: None, seed=1, start="default"):
+    order = job.Config(str(folder / "labels.csv"), None, str(start), (), False, seed)
     return job.fine_tune(order, folder / output, resume, 1, notify)
 
 
@@ -144,3 +147,51 @@ def test_the_topic_graph_is_read_back_whole():
     )
     assert first.keys() == again.keys()
     assert all(abs(first[name] - again[name]).max() < 1e-5 for name in first)
+
+
+def test_a_folder_of_an_earlier_release_learns_all_but_kinds(tmp_path, short, fixtures):
+    start, notices = fixtures / "format-1" / "topics-model", []
+    write_labels(
+        tmp_path / "labels.csv", [row | {"opinion_kind": "verdict"} for row in slang_rows()]
+    )
+    outcome = fine_tune(tmp_path, "once", start=start, notify=notices.append)
+    assert notices[0].startswith("The model tiny-topics cannot learn kinds or quotes, so")
+    assert "verdict_f1" not in [score.name for score in outcome.after]
+    fine_tune(tmp_path, "twice", start=tmp_path / "once")
+    first, *tuned = map(read_folder, (start, tmp_path / "once", tmp_path / "twice"))
+    assert len({folder.graph for folder in (first, *tuned)}) == 3
+    assert {folder.capabilities for folder in tuned} == {first.capabilities}
+
+    rows = [{"review_text": row["review_text"], "opinion_kind": "problem"} for row in slang_rows()]
+    write_labels(tmp_path / "labels.csv", rows)
+    with pytest.raises(AspectlensError, match=r"no other labels\. Give --from default"):
+        fine_tune(tmp_path, "never", start=start)
+
+
+def test_one_answer_to_two_questions_stays_two_reviews(tmp_path):
+    rows = [
+        {
+            "review_text": thing,
+            "opinion_quote": thing,
+            "opinion_kind": kind,
+            "opinion_question": asked,
+        }
+        for thing in ("Pay", "Hours", "Desks", "Lunch", "Parking")
+        for asked, kind in (("pros", "praise"), ("cons", "problem"))
+    ]
+    write_labels(tmp_path / "labels.csv", rows)
+    labels = read_labels(str(tmp_path / "labels.csv"), None, (), 1, lambda _: None)
+    learnt = [(question_at(r, 0), *(o.kind for o in r.opinions)) for r in labels.train]
+    assert learnt == [("pros", "praise"), ("cons", "problem")] * 4
+
+
+def test_a_higher_error_is_worse_and_a_change_too_small_to_print_is_not():
+    changes = {
+        "calibration_error": (4, 6),
+        "target_f1": (50.04, 50),
+        "quote_f1": (60, 59),
+        "topic_f1": (1, 2),
+    }
+    before, after = ([Score(name, pair[i], 9) for name, pair in changes.items()] for i in (0, 1))
+    worse = job.Outcome(before, after, 9, False).worsened()
+    assert [score.name for score, _ in worse] == ["calibration_error", "quote_f1"]

@@ -15,6 +15,7 @@ from aspectlens.inference.loading import load_model
 from aspectlens.labels.formats import read_opinions
 from aspectlens.pipeline.job import Job
 from aspectlens.pipeline.summary import Summary
+from aspectlens.records import words_of
 
 _RECORDS_HELP = "Records, a table with review_text and target, or a public set's file."
 
@@ -33,9 +34,9 @@ def classify(
         opinions = (opinion for review in reviews for opinion in review.opinions)
         if model.reads_topics:
             opinions = (opinion for opinion in opinions if not opinion.topic)
-        if unplaced := sum(not (opinion.target or opinion.evidence) for opinion in opinions):
+        if unplaced := sum(not words_of(opinion) for opinion in opinions):
             terminal.notify(
-                f"With no target or evidence to go by, {counted(unplaced, 'opinion')} "
+                f"With no target, evidence or quote to go by, {counted(unplaced, 'opinion')} "
                 "will get the polarity of the whole review."
             )
         with shown_run(destination := output_named(output)) as callbacks:

@@ -16,6 +16,7 @@ from aspectlens.files.checked import mark_of
 from aspectlens.files.reading.source import open_source
 from aspectlens.inference import evaluation
 from aspectlens.inference.loading import load_model
+from aspectlens.inference.model import Model
 from aspectlens.inference.topics.definitions import Topic, as_topics
 from aspectlens.labels.formats import LabelledFile, read_gold, read_opinions
 from aspectlens.labels.scoring import rules
@@ -48,7 +49,9 @@ def evaluate(
     else:
         scores, system = _score_predictions(gold, predictions)
     if not scores:
-        raise AspectlensError(f"{gold_name} has no targets or polarities to score. Add them.")
+        raise AspectlensError(
+            f"{gold_name} has no labels that this can be scored on. Add targets or polarities."
+        )
     signature = (
         f"data:{gold_hash}|rules:{gold.family}-{rules.RULES_VERSION}|{system}|version:{__version__}"
     )
@@ -80,8 +83,13 @@ def _score_model(
             f"{result.skipped:,} of {len(gold.reviews):,} reviews are in another language or too "
             f"long, so no {model.subject}s were looked for in them."
         )
-    opinions = (opinion for review in gold.reviews for opinion in review.opinions)
-    if not any(opinion.target or (opinion.topic and model.reads_topics) for opinion in opinions):
+    opinions = [opinion for review in gold.reviews for opinion in review.opinions]
+    if any(o.kind for o in opinions) and not (isinstance(model, Model) and model.knows_kinds):
+        terminal.notify(
+            f"The model {model.name} knows no kinds, so kinds and quotes are not scored."
+        )
+    judged = [opinion for opinion in opinions if opinion.polarity]
+    if judged and not any(o.target or o.quote or (o.topic and model.reads_topics) for o in judged):
         terminal.notify("The labels name no targets, so each got the polarity of its whole review.")
     return result.scores, f"style:{style}|model:{model.name}@{model.digest[:_HASH_DIGITS]}"
 

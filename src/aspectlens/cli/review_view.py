@@ -24,7 +24,10 @@ def print_review(review: Review) -> None:
     )
     has_topics = any(opinion.topic for opinion in review.opinions)
     names = ["target", "evidence"] * has_spans + ["topic"] * has_topics
-    table = Table(*names, "polarity", "confidence", box=None, pad_edge=False)
+    # A model that knows no kinds quotes whole clauses, which would only repeat the text.
+    has_points = any(opinion.kind for opinion in review.opinions)
+    names += ["polarity", "confidence", *["kind", "quote"] * has_points]
+    table = Table(*names, box=None, pad_edge=False)
     for opinion in review.opinions:
         colour = terminal.POLARITY_STYLES[opinion.polarity or "neutral"]
         for span, style in ((opinion.evidence, colour), (opinion.target, f"bold reverse {colour}")):
@@ -36,6 +39,7 @@ def print_review(review: Review) -> None:
             *[terminal.inert(opinion.topic or "-")] * has_topics,
             Text(opinion.polarity or "", colour),
             f"{opinion.polarity_confidence:.2f}",
+            *[Text(opinion.kind or "-"), _words(opinion.quote, "-")] * has_points,
         )
     terminal.results.print(text, soft_wrap=True, end="\n\n")
     terminal.results.print(table if review.opinions else _NOTHING_FOUND[review.status])

@@ -80,6 +80,14 @@ def _print_scores(outcome: "Outcome") -> None:
     for before, after in zip(outcome.before, outcome.after, strict=True):
         line = f"{before.name:<19}{before.value:6.1f}{after.value:7.1f}  n={before.count:,}"
         terminal.results.print(line)
+    if worse := outcome.worsened():
+        falls = ", ".join(
+            f"{old.name} from {old.value:.1f} to {new.value:.1f}" for old, new in worse
+        )
+        terminal.notify(
+            f"Fine-tuning made {len(worse)} of {len(outcome.after)} held-out scores worse: "
+            f"{falls}. If those matter most, keep the model that you started from, or label more."
+        )
     if outcome.held_out < _ROUGH_BELOW:
         few = counted(outcome.held_out, "review")
         terminal.notify(f"Scores on {few} are rough: a change of a few points may be chance.")

@@ -11,7 +11,7 @@ from aspectlens.inference.folder import ModelFolder, Thresholds
 from aspectlens.inference.graph import Floats
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged, sigmoid, softmax
-from aspectlens.records import POLARITIES, Opinion
+from aspectlens.records import POLARITIES, Opinion, rejudged
 
 DECIMALS = 3
 
@@ -64,8 +64,7 @@ class Decoder:
     def with_polarity(self, opinion: Opinion, scores: Floats) -> Opinion:
         shares = softmax(scores / np.float32(self.temperature))
         confidence = round(float(shares.max()), DECIMALS)
-        polarity = POLARITIES[int(shares.argmax())]
-        return replace(opinion, polarity=polarity, polarity_confidence=confidence)
+        return rejudged(opinion, POLARITIES[int(shares.argmax())], confidence)
 
     def _judged_by(
         self, evidence: Tagged, targets: list[Tagged], scored: ScoredWindow

@@ -10,6 +10,7 @@ from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic
 from aspectlens.inference.workers import in_chunks
 from aspectlens.labels.formats import LabelledFile
+from aspectlens.labels.questions import with_questions
 from aspectlens.labels.scoring import rules
 from aspectlens.labels.scoring.rules import Score
 from aspectlens.records import Review
@@ -46,6 +47,7 @@ def evaluate(
 
     if model.subject == "topic":
         gold = _topics_only(gold)
+    gold = replace(gold, reviews=with_questions(gold.reviews))
     classify = partial(model.classify, topics=topics)
     answers = list(in_chunks(classify, rules.polarity_questions(gold), workers))
     scores, found = rules.polarity_scores(gold, answers), []
@@ -53,6 +55,7 @@ def evaluate(
         # Topics add opinions of their own, so targets are scored on a run without them.
         found = analysed(Request(mentions=mentions))
         scores += rules.extraction_scores(gold, found)
+        scores = [s for s in scores if model.knows_kinds or s.name not in rules.POINT_SCORES]
         if model.reads_topics and len(names := rules.topics_in(gold.reviews)) <= MAX_TOPICS:
             topics = topics or tuple(map(Topic, names))
         if topics:

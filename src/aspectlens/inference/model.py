@@ -22,6 +22,7 @@ from aspectlens.inference.topics.decoding import TopicDecoder, polarity_of_given
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.inference.topics.vectors import TopicVectors, encode_phrase
 from aspectlens.inference.word_scores import WordScores
+from aspectlens.labels.questions import with_its_questions
 from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Review, Status, plain_review
 
 _PHRASES_AT_ONCE = 2_000
@@ -84,8 +85,11 @@ class Model:
         named = self.reads_topics and any(o.topic for review in reviews for o in review.opinions)
         axes = self._graph.axes if named else None
         statuses = [status_of(review.text) for review in reviews]
-        texts = [r.text * (status == "ok") for r, status in zip(reviews, statuses, strict=True)]
-        read, results = self.reader.as_written(texts, axes), []
+        asked = [
+            with_its_questions(review) if status == "ok" else Review("")
+            for review, status in zip(reviews, statuses, strict=True)
+        ]
+        read, results = self.reader.as_asked(asked, axes), []
         for review, status, parts in zip(reviews, statuses, read, strict=True):
             of_spans = WordScores(parts)
             opinions = []

@@ -1,6 +1,6 @@
 """Runs the graph over reviews, with each sentence under the question or heading that it answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -50,9 +50,24 @@ class Reader:
 
     def as_written(self, texts: Sequence[str], topics: Floats | None) -> list[list[ScoredWindow]]:
         """Every word of each text, under no question."""
-        return self._scored(
-            texts, [list(map(Sentence, self._encoder.sentences(t))) for t in texts], topics
+        return self.as_asked([Review(text) for text in texts], topics)
+
+    def as_asked(
+        self, reviews: Sequence[Review], topics: Floats | None
+    ) -> list[list[ScoredWindow]]:
+        """Every word of each review, under the question that it answers but under no heading."""
+        sentences = [
+            self._asked(review, self._encoder.sentences(review.text)) for review in reviews
+        ]
+        return self._scored([review.text for review in reviews], sentences, topics)
+
+    def as_question(self, question: str) -> list[ScoredWindow]:
+        """A question itself, whose words tell what it asks for."""
+        words = list(
+            islice(chain.from_iterable(self._encoder.sentences(spoken(question))), _QUESTION_WORDS)
         )
+        marked = Sentence(words, Question(None, heads.QUESTION_MARKER))
+        return self._scored([question], [[marked] if words else []], None)[0]
 
     def as_answers(
         self, reviews: Sequence[Review], topics: Floats | None
@@ -71,23 +86,18 @@ class Reader:
         return results
 
     def _sentences(self, review: Review) -> list[Sentence]:
+        sentences = self._encoder.sentences(self.readable(review))
+        return self._asked(review, sentences if self._threshold is None else unglued(sentences))
+
+    def _asked(self, review: Review, sentences: Iterable[list[Word]]) -> list[Sentence]:
         def question(position: int) -> Question:
             text = question_at(review, position)
             return Question(text, self._marker(text)) if text else Question()
 
-        sentences = self._encoder.sentences(self.readable(review))
-        if self._threshold is not None:
-            sentences = unglued(sentences)
         return [Sentence(words, question(words[0].start)) for words in sentences]
 
     def _marker_of(self, question: str) -> str | None:
-        if self._threshold is None:
-            return None
-        words = list(
-            islice(chain.from_iterable(self._encoder.sentences(spoken(question))), _QUESTION_WORDS)
-        )
-        marked = Sentence(words, Question(None, heads.QUESTION_MARKER))
-        [parts] = self._scored([question], [[marked] if words else []], None)
+        parts = [] if self._threshold is None else self.as_question(question)
         return _as_marker(asks_of(votes_of(parts[0], parts[0].window.own))) if parts else None
 
     def _headings(self, parts: list[ScoredWindow]) -> dict[int, tuple[int, Question]]:

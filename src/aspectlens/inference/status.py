@@ -1,6 +1,6 @@
 """Whether a model can read a review."""
 
-from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Status
+from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Status, words_of
 from aspectlens.text.cleanup import is_blank
 from aspectlens.text.language import guess_language, is_not_chinese
 
@@ -30,5 +30,5 @@ def status_and_language(
 
 def within(text: str, opinion: Opinion) -> bool:
     """A text from an XLSX file may have been cut before the opinion's words."""
-    span = opinion.target or opinion.evidence
+    span = words_of(opinion)
     return span is None or span.start < len(text)

@@ -25,12 +25,15 @@ class WordScores:
         )
 
     def of(self, opinion: Opinion) -> Floats:
-        """Polarity scores of the target, or else of the evidence, or else of the whole text."""
+        """Polarity scores of the target, or else the evidence, the quote, or the whole text."""
         if opinion.target:
             return _mean(self._target[self._touched(opinion.target)])
         if opinion.evidence:
             words = self._touched(opinion.evidence)
             return _mean(self._sentence[words]) + _mean(self._evidence[words])
+        if opinion.quote:
+            words = self._touched(opinion.quote)
+            return _mean(self._sentence[words]) + _mean(self._target[words])
         return _mean(self._sentence)
 
     def _touched(self, span: Span) -> slice:

@@ -9,7 +9,7 @@ from aspectlens.inference import heads
 from aspectlens.inference.decoding import DECIMALS
 from aspectlens.inference.folder import Thresholds
 from aspectlens.inference.graph import Floats
-from aspectlens.inference.points.tagging import Stretch, find_stretches, votes_of
+from aspectlens.inference.points.tagging import Stretch, find_stretches, holding, votes_of
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged
 from aspectlens.records import Kind, Opinion, Polarity
@@ -29,7 +29,7 @@ class PointDecoder:
         for opinion in judged:
             if not (words := scored.positions(opinion.evidence or opinion.target)):
                 continue
-            if not (point := _holding(points, words)) and (
+            if not (point := holding(points, words)) and (
                 point := self._faint_point(scored, words, points)
             ):
                 points.append(point)
@@ -47,7 +47,7 @@ class PointDecoder:
         if opinion.quote:
             return opinion
         words = scored.positions(opinion.evidence or opinion.target)
-        if point := _holding(find_stretches(scored, self.thresholds.quote), words):
+        if point := holding(find_stretches(scored, self.thresholds.quote), words):
             quote = _covering(range(point.span.start, point.span.stop), _own_words(scored, opinion))
             opinion = replace(opinion, quote=scored.located(quote))
         else:
@@ -59,7 +59,7 @@ class PointDecoder:
         self, scored: ScoredWindow, words: range, points: list[Stretch]
     ) -> Stretch | None:
         """A point that is too unsure to stand by itself, but that a judgement bears out."""
-        point = _holding(find_stretches(scored, self.thresholds.support), words)
+        point = holding(find_stretches(scored, self.thresholds.support), words)
         if not point:
             return None
         edges = [edge for other in points for edge in other.span[:2]]
@@ -129,15 +129,6 @@ def _quote(scored: ScoredWindow, point: Stretch, opinion: Opinion, fellows: list
                 between = range(theirs.stop, own.start)
                 start = max([start, *(i + 1 for i in between if separates(words[i]))])
     return _covering(range(start, stop), own)
-
-
-def _holding(points: list[Stretch], words: range) -> Stretch | None:
-    """The point that has the most of these words."""
-
-    def shared(point: Stretch) -> int:
-        return min(point.span.stop, words.stop) - max(point.span.start, words.start)
-
-    return max((point for point in points if shared(point) > 0), key=shared, default=None)
 
 
 def _trimmed(words: list[Word], span: range, kept: range) -> range:

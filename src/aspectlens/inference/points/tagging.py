@@ -52,6 +52,15 @@ def find_stretches(scored: ScoredWindow, threshold: float) -> list[Stretch]:
     return stretches
 
 
+def holding(points: list[Stretch], words: range) -> Stretch | None:
+    """The point that has the most of these words."""
+
+    def shared(point: Stretch) -> int:
+        return min(point.span.stop, words.stop) - max(point.span.start, words.start)
+
+    return max((point for point in points if shared(point) > 0), key=shared, default=None)
+
+
 def _likeliest_runs(shares: Floats, threshold: float) -> list[range]:
     """Viterbi's best path on which every span has a beginning: one unsure word breaks no quote."""
     threshold = min(max(threshold, 1e-6), 1 - 1e-6)

@@ -12,7 +12,7 @@ from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged, sigmoid, softmax
 from aspectlens.inference.topics.competition import competition
 from aspectlens.inference.topics.settings import TopicSettings
-from aspectlens.records import Opinion
+from aspectlens.records import Opinion, words_of
 
 # In logits below a topic's best word: how well an opinion must fit to take the topic as a last
 # resort, and how well the next word must fit to belong to the same phrase.
@@ -114,7 +114,7 @@ def polarity_of_given(
 
     The parts are along the graph's axes, so their `likeness` is each piece's own vector.
     """
-    if span := opinion.target or opinion.evidence:
+    if span := words_of(opinion):
         ended = [r for r in parts if r.window.words[r.window.own[-1]].end > span.start]
         parts = ended[:1] or parts[-1:]
     salience, scores, target_scores = (

@@ -4,13 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from aspectlens.labels.formats import LabelledFile
 from aspectlens.labels.scoring import metrics
-from aspectlens.records import POLARITIES, Opinion, Review, Span
+from aspectlens.records import KIND_POLARITIES, POLARITIES, Opinion, Review, Span
 
 # Raise it with any change that could move a score: it is part of each signature.
 RULES_VERSION = 1
+
+POINT_SCORES = (*(f"{kind}_f1" for kind in KIND_POLARITIES), "quote_f1")
 
 Unit = Callable[[Opinion], Hashable | None]
 
@@ -25,15 +28,25 @@ class Score:
     precision: float | None = None
     recall: float | None = None
 
+    def is_worse_than(self, other: "Score") -> bool:
+        """As they are printed, to one decimal."""
+        rise = round(self.value, 1) - round(other.value, 1)
+        return rise > 0 if self.name.endswith("_error") else rise < 0
+
 
 def polarity_questions(gold: LabelledFile) -> list[Review]:
-    """The gold reviews, with only the opinions whose polarity is scored, and no evidence."""
+    """The gold reviews, with only the opinions whose polarity is scored, and no evidence.
+
+    A quote stays only where there is no target to tell which words are meant.
+    """
     has_targets = any(opinion.target for review in gold.reviews for opinion in review.opinions)
     needs_target = has_targets and gold.family not in ("semeval16", "records")
     questions = []
     for review in gold.reviews:
         opinions = [
-            Opinion(opinion.target, topic=opinion.topic, polarity=opinion.polarity)
+            replace(
+                opinion, evidence=None, kind=None, quote=None if opinion.target else opinion.quote
+            )
             for opinion in review.opinions
             if opinion.polarity in _classes(gold) and (opinion.target or not needs_target)
         ]
@@ -99,7 +112,7 @@ def extraction_scores(gold: LabelledFile, found: Sequence[Review]) -> list[Score
         _f1("target_f1", gold, found, target),
         _f1("target_polarity_f1", gold, found, with_polarity),
         _f1("triplet_f1", gold, found, triplet),
-        *(_kind_f1(kind, gold, found) for kind in ("problem", "request", "praise")),
+        *(_kind_f1(kind, gold, found) for kind in KIND_POLARITIES),
         _quote_f1(gold, found),
     ]
     return [score for score in scores if score.count]
@@ -129,19 +142,25 @@ def _kind_f1(kind: str, gold: LabelledFile, found: Sequence[Review]) -> Score:
 
 
 def _quote_f1(gold: LabelledFile, found: Sequence[Review]) -> Score:
-    """By word: whether it stands in a quote of the right kind."""
+    """By word: whether it stands in a quote of the right kind, or of any where gold gives none."""
 
-    def words(review: Review) -> list[Hashable]:
-        quoted = {
-            (opinion.kind, opinion.quote.start + word.start())
-            for opinion in review.opinions
-            if opinion.quote and opinion.kind
-            for word in re.finditer(r"\w+", opinion.quote.text)
-        }
-        return list(quoted)
+    def both(wanted: Review, given: Review) -> tuple[set[Hashable], set[Hashable]]:
+        kindless = {place for kind, place in _quoted_words(wanted) if not kind}
 
-    counts = metrics.overlap(zip(map(words, gold.reviews), map(words, found), strict=True))
+        def items(review: Review) -> set[Hashable]:
+            return {at if at in kindless else (kind, at) for kind, at in _quoted_words(review)}
+
+        return items(wanted), items(given)
+
+    counts = metrics.overlap(both(*pair) for pair in zip(gold.reviews, found, strict=True))
     return Score("quote_f1", counts.f1, counts.gold, counts.precision, counts.recall)
+
+
+def _quoted_words(review: Review) -> Iterator[tuple[str | None, int]]:
+    for opinion in review.opinions:
+        if opinion.quote and opinion.polarity != "neutral":
+            for word in re.finditer(r"\w+", opinion.quote.text):
+                yield opinion.kind, opinion.quote.start + word.start()
 
 
 def _classes(gold: LabelledFile) -> Sequence[str]:
@@ -153,14 +172,33 @@ def _offsets(span: Span | None) -> tuple[int, int] | None:
 
 
 def _answered(question: Review, answer: Review) -> Iterator[tuple[Opinion, Opinion]]:
-    """Each gold opinion with the answer about the same target and topic, repeats in order."""
+    """Each gold opinion with the answer about the same target and topic, repeats in order.
+
+    One that has only a quote takes the answer whose quote shares the most with it.
+    """
     offered: defaultdict[Hashable, list[Opinion]] = defaultdict(list)
     for opinion in answer.opinions:
         offered[_offsets(opinion.target), opinion.topic].append(opinion)
     for opinion in question.opinions:
+        if (quote := opinion.quote) and (quoted := [o for o in answer.opinions if o.quote]):
+            nearest = max(quoted, key=partial(_nearness, opinion))
+            yield opinion, nearest if _shared(quote, nearest.quote) > 0 else Opinion()
+            continue
         place = _offsets(opinion.target)
         fitting = offered[place, opinion.topic] or offered[place, None] or [Opinion()]
         yield opinion, fitting.pop(0) if len(fitting) > 1 else fitting[0]
+
+
+def _nearness(wanted: Opinion, given: Opinion) -> tuple[float, bool, bool]:
+    return _shared(wanted.quote, given.quote), not given.target, wanted.topic == given.topic
+
+
+def _shared(one: Span | None, other: Span | None) -> float:
+    """Their overlap, as a share of the stretch that covers both."""
+    if not (one and other):
+        return 0
+    overlap = min(one.end, other.end) - max(one.start, other.start)
+    return overlap / max(max(one.end, other.end) - min(one.start, other.start), 1)
 
 
 def _f1(

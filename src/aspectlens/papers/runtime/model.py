@@ -19,7 +19,7 @@ from aspectlens.papers.runtime.passages import split_passages
 from aspectlens.papers.runtime.queries import Passages, Query, to_arrays
 from aspectlens.papers.runtime.topic_words import TopicWords, topic_words
 from aspectlens.papers.runtime.vocabulary import Vocabulary
-from aspectlens.records import Opinion, Review, Span, plain_review, question_at
+from aspectlens.records import Opinion, Review, Span, plain_review, question_at, rejudged
 
 _DECIMALS = 3
 Arrays = dict[str, Floats]
@@ -99,7 +99,7 @@ class PaperModel:
         shares = softmax(scores)
         confidence = round(float(shares.max()), _DECIMALS)
         polarity = self.labels[int(shares.argmax())]
-        return replace(opinion, polarity=polarity, polarity_confidence=confidence)
+        return rejudged(opinion, polarity, confidence)
 
     def _detected(
         self, words: tuple[str, ...], topics: dict[str, TopicWords], threshold: float

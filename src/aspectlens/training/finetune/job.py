@@ -12,8 +12,9 @@ from aspectlens.inference.manifest import BUNDLED, folder_named, open_manifest
 from aspectlens.inference.model import Model
 from aspectlens.inference.topics.definitions import Topic, to_yaml
 from aspectlens.labels.scoring.rules import Score, topics_in
+from aspectlens.training.finetune.coverage import Coverage
 from aspectlens.training.finetune.labels import Labels, read_labels
-from aspectlens.training.finetune.opinions import Coverage, learn_opinions
+from aspectlens.training.finetune.opinions import learn_opinions
 from aspectlens.training.finetune.stage import Stage
 from aspectlens.training.finetune.topics import learn_topics
 from aspectlens.training.workspace import check_model_output, open_workspace
@@ -41,6 +42,10 @@ class Outcome:
     held_out: int
     has_topics: bool
 
+    def worsened(self) -> list[tuple[Score, Score]]:
+        pairs = zip(self.before, self.after, strict=True)
+        return [(before, after) for before, after in pairs if after.is_worse_than(before)]
+
 
 def fine_tune(config: Config, output: Path, resume: bool, workers: int, notify: Notify) -> Outcome:
     """Every input is checked before the first step."""
@@ -48,9 +53,9 @@ def fine_tune(config: Config, output: Path, resume: bool, workers: int, notify: 
     start, earlier_data = _starting_point(config.start)
     labels = read_labels(config.train, config.dev, config.topics, config.seed, notify)
     mentions = config.mentions or evaluation.takes_mention_style(labels.held_out)
-    coverage = Coverage.of(labels.train, mentions)
-    if labels.topics and not start.topics:
-        raise AspectlensError(f"The model {start.name} cannot learn topics. Give --from default.")
+    model = Model(start)
+    coverage = Coverage.of(labels.train, mentions, model.knows_kinds)
+    _check_learnable(model, labels, coverage, notify)
     held_out = len(labels.held_out.reviews)
     notify(f"Learning from {len(labels.train):,} reviews, and scoring on {held_out:,} others.")
 
@@ -63,7 +68,7 @@ def fine_tune(config: Config, output: Path, resume: bool, workers: int, notify: 
         def stage(name: str) -> Stage:
             return Stage(stages / f"{name}.pt", config.seed, lambda s: notify(f"{name}: {s}"))
 
-        model, tuned = Model(start), replace(start, name=output.resolve().name)
+        tuned = replace(start, name=output.resolve().name)
         before = scores_of(model)
         if coverage:
             graph = learn_opinions(start, model, labels.train, coverage, stage("opinions"))
@@ -93,6 +98,19 @@ def _starting_point(name: str) -> tuple[ModelFolder, list[Any]]:
                 f"Give --from {_BUNDLED_NAME}, or train it afresh with --architecture."
             )
         return parse_folder(path, manifest), list(manifest.get("training_data", []))
+
+
+def _check_learnable(model: Model, labels: Labels, coverage: Coverage, notify: Notify) -> None:
+    cannot, fix = f"The model {model.name} cannot learn", f"Give --from {_BUNDLED_NAME}"
+    if labels.topics and not model.reads_topics:
+        raise AspectlensError(f"{cannot} topics. {fix}.")
+    if not model.knows_kinds:
+        if not (coverage or topics_in(labels.train)):
+            raise AspectlensError(
+                f"{cannot} kinds or quotes, and there are no other labels. {fix}."
+            )
+        if any(opinion.kind for review in labels.train for opinion in review.opinions):
+            notify(f"{cannot} kinds or quotes, so those are left out. {fix} to teach them.")
 
 
 def _identity(config: Config, start: ModelFolder, labels: Labels) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from aspectlens.files.reading.source import open_source
 from aspectlens.inference.status import status_of, within
 from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic, name_key
 from aspectlens.labels.formats import LabelledFile, read_gold
-from aspectlens.records import Review
+from aspectlens.labels.questions import with_questions
+from aspectlens.records import Review, answers_of, words_of
 
 _HELD_OUT_SHARE = 0.2
 _FEWEST_REVIEWS = 5
@@ -63,20 +64,25 @@ def _read(name: str, notify: Notify) -> tuple[LabelledFile, str]:
     if unusable := len(gold.reviews) - len(usable):
         notify(f"Reviews in {name} that are empty or too long, and left out: {unusable:,}.")
     opinions = [opinion for review in usable for opinion in review.opinions]
-    if not any(o.target or o.evidence or o.topic or o.polarity for o in opinions):
-        raise source.error("it has no targets, topics or polarities to learn. Add them.")
-    if 0 < (unjudged := sum(o.polarity is None for o in opinions)) < len(opinions):
+    if not any(words_of(o) or o.topic or o.polarity or o.kind for o in opinions):
+        raise source.error("it has no targets, topics, polarities or kinds to learn. Add them.")
+    if 0 < (unjudged := sum(not (o.polarity or o.kind) for o in opinions)) < len(opinions):
         notify(f"Opinions in {name} that have no polarity, and so teach none: {unjudged:,}.")
     return replace(gold, reviews=_merged(usable)), digest
 
 
 def _merged(reviews: list[Review]) -> list[Review]:
-    """A table without ids repeats a text for each opinion. Apart, each would deny the others."""
-    by_text: dict[str, Review] = {}
-    for review in reviews:
-        whole = by_text.setdefault(review.text, replace(review, opinions=[]))
-        whole.opinions.extend(review.opinions)
-    return [replace(r, opinions=list(dict.fromkeys(r.opinions))) for r in by_text.values()]
+    """A table without ids repeats a text for each opinion. Apart, each would deny the others.
+
+    One line under two questions stays two reviews: "Price" may be praise or a problem.
+    """
+    alike: dict[object, Review] = {}
+    for review, asked in zip(reviews, with_questions(reviews), strict=True):
+        key = review.text, "\n" in review.text.strip() or answers_of(asked)
+        alike.setdefault(key, replace(review, opinions=[])).opinions.extend(review.opinions)
+    return with_questions(
+        [replace(r, opinions=list(dict.fromkeys(r.opinions))) for r in alike.values()]
+    )
 
 
 def _drawn_texts(reviews: list[Review], name: str, seed: int) -> set[str]:

@@ -1,11 +1,13 @@
-"""The first stage: targets, evidence and their polarity.
+"""The first stage: targets, evidence, quotes, and their polarity and kind.
 
 Whatever the labels say nothing about is pulled towards what the model said before.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from math import ceil
+from random import Random
 from typing import NamedTuple
 
 import torch
@@ -16,12 +18,14 @@ from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.model import Model
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.word_scores import WordScores
-from aspectlens.inference.workers import chunks
-from aspectlens.records import POLARITIES, Opinion, Review
+from aspectlens.records import KIND_POLARITIES, POLARITIES, Opinion, Review, answers_of, words_of
 from aspectlens.training.batches import Inputs, Labels, input_arrays, label_arrays
 from aspectlens.training.examples import Example, Label, Supervision, positions
 from aspectlens.training.export import dither, to_onnx
-from aspectlens.training.finetune.stage import Stage
+from aspectlens.training.finetune import points
+from aspectlens.training.finetune.coverage import Coverage
+from aspectlens.training.finetune.rehearsal import Rehearsal, pieces_in
+from aspectlens.training.finetune.stage import Stage, read_in_use
 from aspectlens.training.loss import head_losses
 from aspectlens.training.network import OnePassNetwork, Scores, early_layers, with_pooled_dropout
 from aspectlens.training.restore import from_onnx
@@ -29,51 +33,24 @@ from aspectlens.training.trainer import Schedule, mixed_precision, rates_by_dept
 
 _SCHEDULE = Schedule(encoder_rate=6e-5, head_rate=3e-4, weight_decay=0)
 _KEEPING_WEIGHT = 0.01
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """What a file's labels have. With `mentions`, its targets need not be judged."""
-
-    targets: bool
-    evidence: bool
-    implicit: bool
-    mentions: bool
-
-    @classmethod
-    def of(cls, reviews: list[Review], mentions: bool) -> "Coverage":
-        opinions = [opinion for review in reviews for opinion in review.opinions]
-        return cls(
-            any(opinion.target for opinion in opinions),
-            any(opinion.evidence for opinion in opinions),
-            any(not o.target and (o.evidence or (o.polarity and not o.topic)) for o in opinions),
-            mentions,
-        )
-
-    def __bool__(self) -> bool:
-        return self.targets or self.evidence or self.implicit
+_REHEARSED_SHARE = 0.3
 
 
 class _Item(NamedTuple):
+    """`wanted` is None for a model that knows no kinds."""
+
     example: Example
     before: ScoredWindow
+    wanted: points.Wanted | None
 
 
 def learn_opinions(
     start: ModelFolder, model: Model, reviews: list[Review], coverage: Coverage, stage: Stage
 ) -> bytes:
-    items = [
-        item
-        for chunk in chunks(reviews)
-        for review, parts in zip(
-            chunk, model.reader.as_written([r.text for r in chunk], None), strict=True
-        )
-        for item in _items(review, parts, coverage)
-    ]
+    steps = _steps(start, model, reviews, coverage, stage)
     torch.manual_seed(stage.seed)
     network = with_pooled_dropout(from_onnx(start.graph, start.heads))
     network.freeze_below(early_layers(network.encoder.config.num_hidden_layers))
-    steps = stage.steps(items, lambda item: len(item.before.window.encoded.ids))
     stage.run(
         network, rates_by_depth(network, _SCHEDULE), steps, partial(_losses, network, coverage)
     )
@@ -81,12 +58,39 @@ def learn_opinions(
     return bytes(to_onnx(network).SerializeToString())
 
 
-def _items(review: Review, parts: list[ScoredWindow], coverage: Coverage) -> Iterator[_Item]:
-    scores = WordScores(parts)
-    opinions = [
-        replace(opinion, polarity=opinion.polarity or POLARITIES[scores.of(opinion).argmax()])
-        for opinion in review.opinions
+def _steps(
+    start: ModelFolder, model: Model, reviews: list[Review], coverage: Coverage, stage: Stage
+) -> list[list[_Item]]:
+    teacher = points.PointTeacher(coverage, start.thresholds) if model.knows_kinds else None
+    rehearsal = Rehearsal(model, Random(stage.seed))
+
+    def kept(scored: ScoredWindow) -> _Item:
+        example = Example([word.form for word in scored.window.words], [], Supervision())
+        return _Item(example, scored, points.unchanged(scored) if teacher else None)
+
+    def with_rehearsal(step: list[_Item]) -> list[_Item]:
+        longest = max(pieces_in(item.before) for item in step)
+        return [*step, *map(kept, rehearsal.drawn(ceil(_REHEARSED_SHARE * len(step)), longest))]
+
+    items = [
+        item
+        for review, parts in read_in_use(model, reviews)
+        for item in _items(review, parts, coverage, teacher)
     ]
+    # Answers are learnt under the marker that their question gets now, so it must not change.
+    questions = {a.question for review in reviews for a in answers_of(review) if teacher}
+    items += [kept(scored) for q in sorted(questions) for scored in model.reader.as_question(q)]
+    return list(map(with_rehearsal, stage.steps(items, lambda item: pieces_in(item.before))))
+
+
+def _items(
+    review: Review,
+    parts: list[ScoredWindow],
+    coverage: Coverage,
+    teacher: points.PointTeacher | None,
+) -> Iterator[_Item]:
+    scores = WordScores(parts)
+    opinions = [_with_polarity(opinion, scores) for opinion in review.opinions]
     by_window = [list(_placed(opinions, scored, coverage)) for scored in parts]
     free = [number for number, labels in enumerate(by_window) if not labels]
     if coverage.targets:
@@ -94,22 +98,32 @@ def _items(review: Review, parts: list[ScoredWindow], coverage: Coverage) -> Ite
         implicit = [part.mean(heads.IMPLICIT, None)[0] for part in parts]
         free = sorted(free, key=implicit.__getitem__)[-1:]
     for number in free:
-        wordless = (opinion for opinion in opinions if not (opinion.target or opinion.evidence))
+        wordless = (opinion for opinion in opinions if not words_of(opinion))
         by_window[number] = [_label(o, range(0), range(0), coverage) for o in wordless]
-    for scored, labels in zip(parts, by_window, strict=True):
+    wanted = teacher.wanted(opinions, parts) if teacher else [None] * len(parts)
+    for scored, labels, its_points in zip(parts, by_window, wanted, strict=True):
         # Someone who adds an opinion may not type its evidence.
         has_evidence = all(label.evidence or not label.judged for label in labels)
         mentions, evidence = coverage.mentions, coverage.evidence and has_evidence
         supervision = Supervision(coverage.targets, coverage.targets and mentions, evidence)
         words = [word.form for word in scored.window.words]
-        yield _Item(Example(words, list(dict.fromkeys(labels)), supervision), scored)
+        yield _Item(Example(words, list(dict.fromkeys(labels)), supervision), scored, its_points)
+
+
+def _with_polarity(opinion: Opinion, scores: WordScores) -> Opinion:
+    """An opinion with no polarity gets the model's likeliest of those that its kind allows."""
+    if opinion.polarity:
+        return opinion
+    by_polarity = dict(zip(POLARITIES, scores.of(opinion).tolist(), strict=True))
+    allowed = KIND_POLARITIES[opinion.kind] if opinion.kind else POLARITIES
+    return replace(opinion, polarity=max(allowed, key=by_polarity.__getitem__))
 
 
 def _placed(opinions: list[Opinion], scored: ScoredWindow, coverage: Coverage) -> Iterator[Label]:
     words = scored.window.words
     for opinion in opinions:
         target, evidence = positions(opinion.target, words), positions(opinion.evidence, words)
-        if target or evidence:
+        if target or evidence or positions(words_of(opinion), words):
             yield _label(opinion, target, evidence, coverage)
 
 
@@ -124,10 +138,15 @@ def _losses(network: OnePassNetwork, coverage: Coverage, step: list[_Item]) -> d
     labels = Labels.of(label_arrays([item.example for item in step]))
     with mixed_precision(network):
         scores = network(inputs, labels.styles)
-    sums = head_losses(scores, labels)
+    # The point heads learn from shares, not from the classes that `labels` can hold.
+    others = {head: values for head, values in scores.by_head.items() if head not in points.HEADS}
+    of_opinions = scores._replace(by_head=others)
+    sums = head_losses(of_opinions, labels)
+    if wanted := [item.wanted for item in step if item.wanted]:
+        sums |= points.point_losses(scores, wanted)
     if not coverage.implicit:
         del sums["sentence"], sums["implicit"]
-    kept = [_drift(scores, row, item) for row, item in enumerate(step)]
+    kept = [_drift(of_opinions, row, item) for row, item in enumerate(step)]
     sums["keeping"] = _KEEPING_WEIGHT * torch.stack(kept).sum()
     return {name: loss / inputs.mask.sum() for name, loss in sums.items()}
 
@@ -139,7 +158,6 @@ def _drift(scores: Scores, row: int, item: _Item) -> Tensor:
         heads.JUDGED: supervision.judged,
         heads.MENTION: supervision.mentions,
         heads.EVIDENCE: supervision.evidence,
-        **dict.fromkeys((heads.QUOTE, heads.SUBJECT, heads.KIND), supervision.points),
     }
     pieces = [heads.WHOLE_SENTENCE, *item.before.window.encoded.first_pieces]
     count = len(pieces)

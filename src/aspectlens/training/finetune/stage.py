@@ -1,4 +1,4 @@
-"""How long a stage runs, and where it keeps its checkpoint."""
+"""What a stage reads, how long it runs, and where it keeps its checkpoint."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,10 @@ from typing import TypeVar
 from torch import Tensor, nn
 
 from aspectlens.errors import Notify
+from aspectlens.inference.model import Model
+from aspectlens.inference.scored import ScoredWindow
+from aspectlens.inference.workers import chunks
+from aspectlens.records import Review
 from aspectlens.training.trainer import Steps, take_steps
 
 Item = TypeVar("Item")
@@ -48,6 +52,13 @@ class Stage:
     ) -> None:
         options = (_WARM_UP_SHARE, _STEPS_PER_CHECKPOINT, self.notify)
         take_steps(network, rates, Steps.of(steps), losses, self.checkpoint, *options)
+
+
+def read_in_use(model: Model, reviews: list[Review]) -> Iterator[tuple[Review, list[ScoredWindow]]]:
+    """Each review that has words, with its sentences under their questions and headings."""
+    for chunk in chunks(reviews):
+        read = zip(chunk, model.reader.as_answers(chunk, None), strict=True)
+        yield from ((review, parts) for review, parts in read if parts)
 
 
 def _filled(items: Iterable[Item], pieces: Callable[[Item], int]) -> Iterator[list[Item]]:

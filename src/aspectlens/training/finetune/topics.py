@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -17,22 +16,23 @@ from torch.nn.utils.rnn import pad_sequence
 from aspectlens.inference import heads
 from aspectlens.inference.folder import ModelFolder, TopicHead
 from aspectlens.inference.graph import open_session
+from aspectlens.inference.model import Model
 from aspectlens.inference.pieces import Ids, PieceEncoder
 from aspectlens.inference.topics.competition import competition, set_apart
 from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics
 from aspectlens.inference.topics.vectors import encode_phrase, topic_parts
-from aspectlens.inference.windows import Window, windows
-from aspectlens.records import Review
+from aspectlens.inference.windows import Window
+from aspectlens.records import Review, words_of
 from aspectlens.training.examples import positions
 from aspectlens.training.export import dither, topics_to_onnx
-from aspectlens.training.finetune.stage import Stage
+from aspectlens.training.finetune import rehearsal
+from aspectlens.training.finetune.stage import Stage, read_in_use
 from aspectlens.training.restore import topics_from_onnx
 from aspectlens.training.topics.batches import Sentence, TopicBatch, TopicLabel
 from aspectlens.training.topics.losses import detection_losses, polarity_loss
 from aspectlens.training.topics.network import TopicStates
 from aspectlens.training.trainer import mixed_precision
 
-_REHEARSAL = Path(__file__).with_name("rehearsal.txt")
 _RATE = 3e-4
 _KEEPING_WEIGHT = 10
 _TOPICS_PER_STEP = 24
@@ -63,7 +63,11 @@ def learn_topics(
     stage: Stage,
 ) -> TopicHead:
     encoder, random = PieceEncoder(folder.tokenizer.decode()), Random(stage.seed)
-    passages = [passage for review in reviews for passage in _passages(review, encoder)]
+    passages = [
+        passage
+        for review, parts in read_in_use(Model(folder), reviews)
+        for passage in _passages(review, [scored.window for scored in parts])
+    ]
     rehearsals = _rehearsals(encoder, random)
     steps = [
         _Step(some, _fresh(some, topics, random), next(rehearsals))
@@ -81,8 +85,7 @@ def _rehearsals(encoder: PieceEncoder, random: Random) -> Iterator[list[Ids]]:
     """The presets' words, and sentences of many domains, stand for what is not to be forgotten."""
     known = (part for name in PRESETS for topic in as_topics(name) for part in topic_parts(topic))
     phrases = [encode_phrase(text, encoder).ids for text, _, _ in known]
-    lines = _REHEARSAL.read_text("utf-8").splitlines()
-    sentences = [encode_phrase(line, encoder).ids for line in lines]
+    sentences = [encode_phrase(line, encoder).ids for line in rehearsal.sentences()]
     while True:
         yield [
             *random.sample(phrases, _REHEARSED_PHRASES),
@@ -90,17 +93,16 @@ def _rehearsals(encoder: PieceEncoder, random: Random) -> Iterator[list[Ids]]:
         ]
 
 
-def _passages(review: Review, encoder: PieceEncoder) -> Iterator[_Passage]:
-    parts = [part for words in encoder.sentences(review.text) for part in windows(words, encoder)]
+def _passages(review: Review, parts: list[Window]) -> Iterator[_Passage]:
     opinions = [opinion for opinion in review.opinions if opinion.topic]
-    all_placed = all(opinion.target or opinion.evidence for opinion in opinions)
-    for some in ([part] for part in parts) if all_placed else filter(None, [parts]):
+    all_placed = all(map(words_of, opinions))
+    for some in ([part] for part in parts) if all_placed else [parts]:
         words = [window.words[position] for window in some for position in window.own]
         placed = ((o, positions(o.target, words), positions(o.evidence, words)) for o in opinions)
         labels = (
             TopicLabel(str(opinion.topic), opinion.polarity, *spans)
             for opinion, *spans in placed
-            if any(spans) or not all_placed
+            if any(spans) or positions(words_of(opinion), words) or not all_placed
         )
         yield _Passage(some, Sentence((), tuple(dict.fromkeys(labels))))
 
