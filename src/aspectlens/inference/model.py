@@ -61,7 +61,7 @@ class Model:
         self.require_analysis(request)
         decode = self._decoding(request)
         topics = self._topic_vectors().competing(request.topics) if request.topics else None
-        verdicts = [self._status_and_language(review) for review in reviews]
+        verdicts = [self._status_and_language(review, request.language) for review in reviews]
         readable = [r for r, (status, _) in zip(reviews, verdicts, strict=True) if status == "ok"]
         read = iter(self.reader.as_answers(readable, topics))
         return [
@@ -106,6 +106,10 @@ class Model:
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
+    def for_other_languages(self) -> "Model":
+        """The model that compares quotes and names where they are not all in English."""
+        return self
+
     def phrase_fit(self, phrases: Sequence[str], topics: Sequence[Topic]) -> Floats:
         """A logit for each phrase, read on its own, and each topic."""
         vectors = self._topic_vectors().matrix(topics)
@@ -130,10 +134,10 @@ class Model:
             )
         return QuoteVectors(self._quote_graph, self._encoder)
 
-    def _status_and_language(self, review: Review) -> tuple[Status, str | None]:
+    def _status_and_language(self, review: Review, given: str | None) -> tuple[Status, str | None]:
         too_long = len(review.text) > MAX_REVIEW_CHARACTERS
         return status_and_language(
-            review.text if too_long else self.reader.readable(review), self._language
+            review.text if too_long else self.reader.readable(review), self._language, given
         )
 
     def _decoding(self, request: Request) -> Callable[[ScoredWindow], Iterator[Opinion]]:

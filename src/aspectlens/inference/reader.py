@@ -14,7 +14,7 @@ from aspectlens.inference.windows import windows
 from aspectlens.records import Review, answers_of, question_at
 from aspectlens.text.cleanup import spoken
 from aspectlens.text.exports import translation_only, unglued
-from aspectlens.text.sentences import Word, split_sentences
+from aspectlens.text.sentences import Word
 
 _QUESTION_WORDS = 40
 _AFTER_A_HEADING = frozenset(":-–—=")
@@ -56,13 +56,15 @@ class Reader:
         self, reviews: Sequence[Review], topics: Floats | None
     ) -> list[list[ScoredWindow]]:
         """Every word of each review, under the question that it answers but under no heading."""
-        sentences = [self._asked(review, split_sentences(review.text)) for review in reviews]
+        sentences = [
+            self._asked(review, self._encoder.sentences(review.text)) for review in reviews
+        ]
         return self._scored([review.text for review in reviews], sentences, topics)
 
     def as_question(self, question: str) -> list[ScoredWindow]:
         """A question itself, whose words tell what it asks for."""
         words = list(
-            islice(chain.from_iterable(split_sentences(spoken(question))), _QUESTION_WORDS)
+            islice(chain.from_iterable(self._encoder.sentences(spoken(question))), _QUESTION_WORDS)
         )
         marked = Sentence(words, Question(None, heads.QUESTION_MARKER))
         return self._scored([question], [[marked] if words else []], None)[0]
@@ -84,7 +86,7 @@ class Reader:
         return results
 
     def _sentences(self, review: Review) -> list[Sentence]:
-        sentences = split_sentences(self.readable(review))
+        sentences = self._encoder.sentences(self.readable(review))
         return self._asked(review, sentences if self._threshold is None else unglued(sentences))
 
     def _asked(self, review: Review, sentences: Iterable[list[Word]]) -> list[Sentence]:

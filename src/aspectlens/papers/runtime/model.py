@@ -59,7 +59,7 @@ class PaperModel:
         detect = partial(self._detected, topics=asked or self.topics, threshold=threshold)
         results = []
         for review in reviews:
-            status, language = status_and_language(review.text, self.language)
+            status, language = status_and_language(review.text, self.language, request.language)
             opinions = [
                 replace(opinion, quote=quote, question=question_at(review, quote.start))
                 for words in (split_passages(review.text) if status == "ok" else [])

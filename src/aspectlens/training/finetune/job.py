@@ -8,7 +8,7 @@ from aspectlens import __version__
 from aspectlens.errors import AspectlensError, Notify
 from aspectlens.inference import evaluation
 from aspectlens.inference.folder import ARCHITECTURE, ModelFolder, parse_folder, write_folder
-from aspectlens.inference.manifest import BUNDLED, open_manifest
+from aspectlens.inference.manifest import BUNDLED, folder_named, open_manifest
 from aspectlens.inference.model import Model
 from aspectlens.inference.topics.definitions import Topic, to_yaml
 from aspectlens.labels.scoring.rules import Score, topics_in
@@ -90,7 +90,7 @@ def fine_tune(config: Config, output: Path, resume: bool, workers: int, notify: 
 
 def _starting_point(name: str) -> tuple[ModelFolder, list[Any]]:
     """The model, and the data that it has learnt from, whose terms still hold."""
-    path = BUNDLED if name.strip().lower() == _BUNDLED_NAME else Path(name)
+    path = BUNDLED if name.strip().lower() == _BUNDLED_NAME else folder_named(Path(name))
     with open_manifest(path) as manifest:
         if manifest["architecture"] != ARCHITECTURE:
             raise AspectlensError(
