@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 Values = dict[str, float]
-LEAST_GAIN = 0.1  # in points; less is noise
+LEAST_GAIN = 0.25  # in points; less is noise
 
 _log = logging.getLogger(__name__)
 

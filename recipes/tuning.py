@@ -31,7 +31,7 @@ from recipes.sources import ASTE_STYLE, DMASTE_STYLE, set_files
 _BLENDED = {"aste": ASTE_STYLE, "dmaste": DMASTE_STYLE}
 _PUBLIC = "aste-laptop14 aste-restaurant14 dmaste-electronics dmaste-home memd-hotel mams-terms"
 _SENTENCES_PER_FILE = 600
-_SHARES = [-0.25, 0, 0.25, 0.5, 0.75, 1]
+_SHARES = [-0.5, -0.25, 0, 0.25, 0.5, 0.75]
 _THRESHOLDS = [0.3, 0.4, 0.5, 0.6, 0.7]
 _CUTS = [0.15, 0.3, 0.5]
 _TEMPERATURES = [round(0.6 + step / 20, 2) for step in range(35)]

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from aspectlens.inference import heads
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
-from aspectlens.inference.points.tagging import asks_of, find_stretches, may_have_heading, votes_of
+from aspectlens.inference.points.tagging import (
+    Stretch,
+    asks_of,
+    find_stretches,
+    may_have_heading,
+    votes_of,
+)
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.windows import windows
 from aspectlens.records import Review, answers_of, question_at
@@ -17,6 +23,7 @@ from aspectlens.text.exports import translation_only, unglued
 from aspectlens.text.sentences import Word
 
 _QUESTION_WORDS = 40
+_PLAIN_HEADING = 0.9
 _AFTER_A_HEADING = frozenset(":-–—=")
 
 
@@ -109,11 +116,7 @@ class Reader:
             words = scored.window.words
             for stretch in find_stretches(scored, self._threshold):
                 start, stop, _ = stretch.span
-                rest = [word.form[0] for word in words[stop:]]
-                set_off = not any(map(str.isalnum, rest)) or not _AFTER_A_HEADING.isdisjoint(
-                    rest[:2]
-                )
-                if stretch.asks and set_off and start in scored.window.own:
+                if stretch.asks and _is_set_off(stretch, words) and start in scored.window.own:
                     first, last = words[start].start, words[stop - 1].end
                     found[first] = last, Question(scored.text[first:last], _as_marker(stretch.asks))
         return found
@@ -134,6 +137,14 @@ class Reader:
             [ScoredWindow(text, w, outputs[w.encoded.ids], question) for w, question in some]
             for text, some in zip(texts, by_text, strict=True)
         ]
+
+
+def _is_set_off(heading: Stretch, words: list[Word]) -> bool:
+    """By a mark, or by a line of its own. An item of a list has that too, so it must be plain."""
+    rest = [word.form[0] for word in words[heading.span.stop :]]
+    is_plain = heading.asks != "anything" and heading.span.probability > _PLAIN_HEADING
+    is_marked = not _AFTER_A_HEADING.isdisjoint(rest[:2])
+    return is_marked or (is_plain and not any(map(str.isalnum, rest)))
 
 
 def _under_headings(

@@ -16,7 +16,7 @@ from aspectlens.text.lexicon import english_words, foreign_words, languages, neu
 
 _SAMPLE_CHARACTERS = 2_000
 _SAMPLE_TEXTS = 50
-_LONGEST_NAME = 4
+_LONGEST_NAME, _NAMES = 4, 6
 # Shares of a text's words, or for a script of its letters.
 _PLAIN_ENGLISH, _FEW_UNKNOWN, _ROMANISED, _OTHER_SCRIPT = 0.4, 0.4, 0.15, 0.4
 # Logarithms of odds: what a word adds to its side, and the lead that a language needs on English.
@@ -79,7 +79,9 @@ def _guess(text: str) -> Guess:
             return _in_other_script(" ".join(runs))
     votes = Counter(code for word in distinct for code in foreign_words().get(word, ()))
     unknown = distinct - english_words() - neutral_words()
-    are_few = len(unknown) <= _FEW_UNKNOWN * len(distinct) and joined.isascii()
+    # One English word carries a few names, as of dishes, where no word speaks for another language.
+    most = max(_FEW_UNKNOWN * len(distinct), _NAMES * bool(english))
+    are_few = len(unknown) <= most and joined.isascii()
     if not votes and (are_few or english >= _PLAIN_ENGLISH * len(distinct)):
         return Guess("en", bool(english))
     if romanised := _romanised(votes, english, len(distinct)):
