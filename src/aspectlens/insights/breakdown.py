@@ -50,10 +50,15 @@ class Breakdown:
         return Share(int(self.counts[topic, kind, cut].sum()), int(self.totals[cut].sum()))
 
 
+def group_key(cell: str) -> str:
+    """Cells with the same key are one group: case and spacing do not count."""
+    return " ".join(cell.casefold().split())
+
+
 def by_group(cells: Sequence[str], tally: Tally) -> Breakdown:
-    """The breakdown by a column's values, largest first. Case and spacing do not count."""
+    """The breakdown by a column's values, largest first."""
     spellings = Counter(cells)
-    keys = {cell: " ".join(cell.casefold().split()) for cell in spellings}
+    keys = {cell: group_key(cell) for cell in spellings}
     usual = {keys[cell]: cell for cell, _ in reversed(spellings.most_common())}
     largest = Counter(map(keys.__getitem__, cells)).most_common(MOST_GROUPS)
     numbers = {key: number for number, (key, _) in enumerate(largest)}

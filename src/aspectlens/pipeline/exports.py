@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -98,6 +98,14 @@ class Labels:
         labels = (f"{name or 'stdin'}{f' ({n})' * (n > 1)}" for n in count(1))
         self._taken.add(label := next(one for one in labels if one not in self._taken))
         return label
+
+    def on_row_numbers(self, results: Iterable[Review], name: str | None) -> Iterator[Review]:
+        """A file's saved results, in which an id that is a row's number becomes LABEL:ROW."""
+        label_of = cache(self.for_file)
+        for review in results:
+            is_row = not review.id_scope and (review.id or "").isdigit()
+            label = label_of(review.source or name) if is_row else None
+            yield replace(review, id=f"{label}:{review.id}") if label else review
 
 
 def _notify_about(one: Input, notify: Notify, notice: str) -> None:

@@ -1,8 +1,8 @@
 """Saved results to a report's file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from aspectlens.errors import AspectlensError, Notify, counted
@@ -84,13 +84,15 @@ def _reviews_in(inputs: Sequence[Input], notify: Notify) -> Iterator[Review]:
     """The files' reviews, each with a source. Of several files, row numbers become NAME:ROW."""
     labels = Labels()
     for one in inputs:
-        label_of = cache(labels.for_file)
-        for review in whole_reviews(open_results(one.source, notify)):
-            if review.source is None and "source_file" not in review.meta:
-                review = replace(review, source=one.name)
-            if len(inputs) > 1 and not review.id_scope and (review.id or "").isdigit():
-                review = replace(review, id=f"{label_of(review.source or one.name)}:{review.id}")
-            yield review
+        reviews = saved_reviews(open_results(one.source, notify), one.name)
+        yield from labels.on_row_numbers(reviews, one.name) if len(inputs) > 1 else reviews
+
+
+def saved_reviews(results: Iterable[Review], name: str | None) -> Iterator[Review]:
+    """The whole reviews of a file of results. One with no source gets the file's name."""
+    for review in whole_reviews(results):
+        has_source = review.source is not None or "source_file" in review.meta
+        yield review if has_source else replace(review, source=name)
 
 
 def _title(names: Sequence[str]) -> str:

@@ -61,10 +61,11 @@ class Holdings:
         self.models: set[str | None] = set()
         for review, row in self._rows(reviews):
             self._note(review, row)
+        self.labels = Labels(self._labels)
 
     def lacking(self, exports: Sequence[Export], notify: Notify) -> list[Export]:
         """The exports with only their new rows, under ids that the output does not have yet."""
-        labels, lacking, had = Labels(self._labels), [], 0
+        lacking, had = [], 0
         for export in exports:
             fresh = self.are_new(export)
             had += fresh.count(False)
@@ -73,7 +74,7 @@ class Holdings:
                 goes_on = (
                     has_grown and self._has_row_numbers() and self._ids.isdisjoint(map(str, rows))
                 )
-                label = None if goes_on else labels.for_file(export.input.name)
+                label = None if goes_on else self.labels.for_file(export.input.name)
                 lacking.append(replace(export, label=label, wanted_rows=rows))
         new = sum(len(export.wanted_rows or ()) for export in lacking)
         notify(f"New: {counted(new, 'review')}. Already in {self._name}, or repeated: {had:,}.")
@@ -148,13 +149,12 @@ class Update(Holdings):
     def topics(self, given: tuple[Topic, ...], notify: Notify) -> tuple[Topic, ...]:
         """The topics to look for. Others than before would make a topic seem to rise or vanish."""
         names = set(map(name_key, self._asked))
-        if given and names == _keys_of(given):
+        if given and names == topic_keys(given):
             return given
         if names and not given:
-            for preset in PRESETS:
-                if _keys_of(topics := as_topics(preset)) == names:
-                    notify(f"Topics: those of the preset {preset}, as before.")
-                    return topics
+            if preset := preset_with(self._asked):
+                notify(f"Topics: those of the preset {preset}, as before.")
+                return as_topics(preset)
             notify(
                 f"Topics, by their names as before: {listed(self._asked)}. If they came from a "
                 "file with descriptions, give it again with --topics."
@@ -172,7 +172,13 @@ class Update(Holdings):
         raise AspectlensError(f"Cannot update {self._output}: {problem}, or write a new file.")
 
 
-def _keys_of(topics: Iterable[Topic]) -> set[str]:
+def preset_with(names: Iterable[str]) -> str | None:
+    """The preset that has just these topics. Results know theirs by name only."""
+    keys = set(map(name_key, names))
+    return next((preset for preset in PRESETS if topic_keys(as_topics(preset)) == keys), None)
+
+
+def topic_keys(topics: Iterable[Topic]) -> set[str]:
     return {name_key(topic.name) for topic in topics}
 
 
