@@ -77,7 +77,6 @@ class PointDecoder:
         self, scored: ScoredWindow, point: Stretch, judged: list[Opinion]
     ) -> Iterator[Opinion]:
         polarity, share = _polarity(point.votes)
-        sure = share * point.span.probability > self.thresholds.overrule
         targeted = [opinion for opinion in judged if opinion.target]
         if not targeted:
             # The point speaks for itself, with its subjects or else its best evidence.
@@ -93,14 +92,21 @@ class PointDecoder:
             targeted = [replace(whole, target=s, evidence=None) for s in subjects] or [whole]
         distinct: dict[object, Opinion] = {}
         for opinion in sorted(targeted, key=_confidence, reverse=True):
-            if sure and opinion.polarity != polarity:
-                opinion = replace(
-                    opinion, polarity=polarity, polarity_confidence=round(share, DECIMALS)
-                )
-            quote = scored.located(_quote(scored, point, opinion, targeted))
-            found = replace(opinion, kind=_kind(point.votes, opinion.polarity), quote=quote)
-            distinct.setdefault((quote, found.target, found.polarity), found)
+            found = self._quoted(scored, point, opinion, _quote(scored, point, opinion, targeted))
+            distinct.setdefault((found.quote, found.target, found.polarity), found)
         yield from distinct.values()
+
+    def _quoted(
+        self, scored: ScoredWindow, point: Stretch, opinion: Opinion, quote: range
+    ) -> Opinion:
+        """A quote that is a part of its point goes by its own words: the rest may say otherwise."""
+        votes = votes_of(scored, quote) if quote.stop < point.span.stop else point.votes
+        polarity, share = _polarity(votes)
+        sure = share * point.span.probability > self.thresholds.overrule
+        if sure and opinion.polarity != polarity:
+            confidence = round(share, DECIMALS)
+            opinion = replace(opinion, polarity=polarity, polarity_confidence=confidence)
+        return replace(opinion, kind=_kind(votes, opinion.polarity), quote=scored.located(quote))
 
     def _subjects(self, scored: ScoredWindow, point: Stretch) -> list[Tagged]:
         """What a point is about, where nothing in it is judged. Only a list has several."""
