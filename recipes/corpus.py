@@ -20,7 +20,6 @@ from recipes.held_out import overlap_key
 from recipes.paraphrases import Group, read_paraphrases
 from recipes.point_labels import (
     RealSentence,
-    as_review,
     real_sentences,
     review_key,
     written_examples,
@@ -83,9 +82,9 @@ def unlabelled_reviews(data: Path) -> dict[str, dict[str, str]]:
     return reviews
 
 
-def dev_points(config: Config) -> list[Review]:
+def dev_sentences(config: Config) -> list[RealSentence]:
     sentences = real_sentences(config.labels, ChainMap(*unlabelled_reviews(config.data).values()))
-    return [as_review(s.example) for s in sentences if is_dev_review(s.review)]
+    return [sentence for sentence in sentences if is_dev_review(sentence.review)]
 
 
 def kind_reviews(data: Path) -> tuple[list[Review], list[Review]]:

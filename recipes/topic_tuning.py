@@ -23,6 +23,8 @@ from aspectlens.labels.formats import read_labelled
 from aspectlens.labels.scoring import metrics, rules
 from aspectlens.records import Opinion, Review
 from recipes.config import MODEL_LABELLED, Config
+from recipes.corpus import dev_sentences
+from recipes.point_labels import RealSentence
 from recipes.schemes import Scheme, read_schemes
 from recipes.search import Values, search
 from recipes.sources import set_files
@@ -40,6 +42,7 @@ _COMPETITION = {
     "unlisted_decay": [0.0, 0.25, 0.5, 1.0],
 }
 _LENGTHS = [0.85, 0.9, 0.95]
+_LIKENESSES = [0.3, 0.35, 0.4, 0.45, 0.55, 0.6]
 
 
 class Trial(NamedTuple):
@@ -151,7 +154,30 @@ def tuned(config: Config, folder: ModelFolder) -> ModelFolder:
     values = search(values, {"described_length": _LENGTHS}, in_use(True, False))
     examples = {"example_weight": [0.6, 1.2], "exemplified_length": _LENGTHS}
     values = search(values, examples, in_use(True, True))
+    telling = _telling_statements(Model(folder), dev_sentences(config))
+    values = search(values, {"statement_likeness": _LIKENESSES}, telling)
     return _with(folder, search(values, {"neutral_bias": [0.5, 1.5]}, with_polarity))
+
+
+def _telling_statements(model: Model, sentences: list[RealSentence]) -> Callable[[Values], float]:
+    """How well likeness tells a quote's own title from the other titles under its topic."""
+    named = [
+        (" ".join(sentence.example.words[quote.start : quote.stop]), topic, title)
+        for sentence in sentences
+        for quote, (topic, title) in sentence.names.items()
+    ]
+    quotes, topics, titles = map(np.array, zip(*named, strict=True))
+    likeness = model.quote_vectors(quotes.tolist()) @ model.quote_vectors(titles.tolist()).T
+    own, others = (
+        likeness.diagonal(),
+        likeness[(topics == topics[:, None]) & (titles != titles[:, None])],
+    )
+
+    def score(values: Values) -> float:
+        least = values["statement_likeness"]
+        return 50 * ((own > least).mean() + (others <= least).sum() / max(len(others), 1))
+
+    return score
 
 
 def _in_short_lists(trials: list[Trial]) -> list[Trial]:

@@ -23,7 +23,8 @@ from aspectlens.training.export import to_onnx
 from aspectlens.training.network import STYLED_TAGGERS
 from aspectlens.training.restore import from_onnx
 from recipes.config import Config
-from recipes.corpus import dev_points, kind_reviews, semeval_dev
+from recipes.corpus import dev_sentences, kind_reviews, semeval_dev
+from recipes.point_labels import as_review
 from recipes.search import Values, search
 from recipes.sources import ASTE_STYLE, DMASTE_STYLE, set_files
 
@@ -119,7 +120,7 @@ def dev_files(config: Config) -> dict[str, LabelledFile]:
     files = {name: read_labelled(*set_files(config.data, name, "dev")) for name in _PUBLIC.split()}
     files |= {name: LabelledFile("semeval14", r) for name, r in semeval_dev(config.data).items()}
     files = {name: _first_sentences(gold) for name, gold in files.items()}
-    files["points"] = LabelledFile("records", dev_points(config))
+    files["points"] = LabelledFile("records", [as_review(s.example) for s in dev_sentences(config)])
     files["kinds"] = LabelledFile("minibar", kind_reviews(config.data)[1])
     return files
 

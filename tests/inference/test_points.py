@@ -105,3 +105,14 @@ def test_most_of_the_shared_remarks_are_heard(analyzer, data):
     cases = map(json.loads, (data.parent / "cases" / "remarks.jsonl").read_bytes().splitlines())
     heard = [passes(c, analyzer.analyze(c["text"], question=c.get("question"))) for c in cases]
     assert sum(heard) >= 28
+
+
+def test_a_topic_that_states_a_complaint_takes_only_those_that_say_the_same(analyzer):
+    texts = ["Great app", "The app has too many adverts", "The app does not open any more"]
+    reviews = analyzer.pipe(texts, topics=["app will not open"])
+    assert [any(o.topic for o in review.opinions) for review in reviews] == [False, False, True]
+
+
+def test_a_topic_that_names_a_subject_takes_praise_too(analyzer):
+    review = analyzer.analyze("The cost of living is very low.", topics=["cost of living"])
+    assert [(o.topic, o.polarity) for o in review.opinions] == [("cost of living", "positive")]

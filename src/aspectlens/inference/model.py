@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -19,8 +19,9 @@ from aspectlens.inference.request import NO_OPTIONS, Request
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.status import status_and_language, status_of, within
 from aspectlens.inference.topics.decoding import TopicDecoder, polarity_of_given
-from aspectlens.inference.topics.definitions import Topic
-from aspectlens.inference.topics.vectors import TopicVectors, encode_phrase
+from aspectlens.inference.topics.definitions import MAX_TOPICS, Topic
+from aspectlens.inference.topics.statements import Statement, is_statement
+from aspectlens.inference.topics.vectors import TopicVectors, encode_phrase, spoken_name
 from aspectlens.inference.word_scores import WordScores
 from aspectlens.labels.questions import with_its_questions
 from aspectlens.records import MAX_REVIEW_CHARACTERS, Opinion, Review, Status, plain_review
@@ -47,6 +48,7 @@ class Model:
         self._quote_graph = folder.quote_graph
         quote_threshold = folder.thresholds.quote if self.knows_kinds else None
         self.reader = Reader(self._graph, self._encoder, quote_threshold)
+        self._statement = lru_cache(4 * MAX_TOPICS)(self._statement_of)
         self._topics = folder.topics and TopicVectors(
             self._graph, self._encoder, folder.topics.settings
         )
@@ -145,8 +147,20 @@ class Model:
         if request.topics:
             settings, names = self._topic_vectors().settings, [t.name for t in request.topics]
             threshold = request.threshold_or(settings.threshold)
-            topics = TopicDecoder(self._decoder, settings, names, threshold)
+            # Mentions have no kinds yet when their topics are found.
+            stated = [None if request.mentions else self._statement(t) for t in request.topics]
+            topics = TopicDecoder(self._decoder, settings, names, threshold, stated)
         return partial(decode_window, self._decoder, self._points, topics, request.mentions)
+
+    def _statement_of(self, topic: Topic) -> Statement | None:
+        def opinions_of(review: Review) -> list[Opinion]:
+            [parts] = self.reader.as_answers([review], None)
+            return [opinion for part in parts for opinion in self._decoding(NO_OPTIONS)(part)]
+
+        if not (self.has_quote_vectors and is_statement(spoken_name(topic), opinions_of)):
+            return None
+        least = self._topic_vectors().settings.statement_likeness
+        return Statement.of(topic, self.quote_vectors, least)
 
     def _require(self, capability: str) -> None:
         if capability not in self._capabilities:

@@ -34,6 +34,11 @@ def with_its_negation(words: list[Word], start: int) -> int:
     return start
 
 
+def without_conjunctions(words: list[Word], span: range) -> range:
+    kept = [position for position in span if words[position].form.lower() not in _CONJUNCTIONS]
+    return range(kept[0], kept[-1] + 1) if kept else range(0)
+
+
 def separates(word: Word) -> bool:
     """Whether the word can stand between two items of a list."""
     return word.form[0] in _MARKS or word.form.lower() in _CONJUNCTIONS

@@ -10,7 +10,7 @@ from aspectlens.inference import heads
 from aspectlens.inference.graph import Floats
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged, softmax, without_loose_ends
-from aspectlens.text.clauses import separates, with_its_negation
+from aspectlens.text.clauses import separates, with_its_negation, without_conjunctions
 
 _POINT_KINDS = len(heads.POINT_KINDS)
 _TINY = 1e-6
@@ -50,7 +50,7 @@ def find_stretches(scored: ScoredWindow, threshold: float, cut: float = 1.0) -> 
     cost = math.log(max(cut, _TINY))
     edges = [0.0, *(0 if any(map(separates, pair)) else cost for pair in pairwise(words))]
     for run in _likeliest_runs(shares, threshold, edges):
-        if span := without_loose_ends(words, run):
+        if span := without_loose_ends(words, without_conjunctions(words, run)):
             probability = 1 - sum(outside[span.start : span.stop]) / len(span)
             tagged = Tagged(with_its_negation(words, span.start), span.stop, probability)
             stretches.append(Stretch(tagged, votes_of(scored, span)))

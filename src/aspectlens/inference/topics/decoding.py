@@ -12,6 +12,7 @@ from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged, sigmoid, softmax
 from aspectlens.inference.topics.competition import competition
 from aspectlens.inference.topics.settings import TopicSettings
+from aspectlens.inference.topics.statements import Statement
 from aspectlens.records import Opinion, words_of
 
 # In logits below a topic's best word: how well an opinion must fit to take the topic as a last
@@ -27,6 +28,7 @@ class TopicDecoder:
     settings: TopicSettings
     names: Sequence[str]
     threshold: float
+    statements: Sequence[Statement | None]
 
     def with_topics(self, scored: ScoredWindow, opinions: list[Opinion]) -> Iterator[Opinion]:
         """Each opinion once for each topic that it fits, then one for each topic that is left."""
@@ -40,6 +42,9 @@ class TopicDecoder:
             yield from opinions
             return
         takers = {t: self._takers(scored, opinions, contested[:, t]) for t in spoken_of}
+        for topic in spoken_of:
+            if statement := self.statements[topic]:
+                takers[topic] = [i for i in takers[topic] if statement.is_made_by(opinions[i])]
         for position, opinion in enumerate(opinions):
             taken = [topic for topic in spoken_of if position in takers[topic]]
             # An opinion with no words of its own says nothing that the topics do not.
@@ -47,7 +52,7 @@ class TopicDecoder:
                 yield opinion
             yield from (self._named(opinion, topic, peaks[topic]) for topic in taken)
         for topic in spoken_of:
-            if not takers[topic]:
+            if not (takers[topic] or self.statements[topic]):
                 opinion = self._of_its_own(scored, fit[:, topic], is_judging=bool(opinions))
                 yield self._named(opinion, topic, peaks[topic])
 

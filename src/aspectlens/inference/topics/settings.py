@@ -29,6 +29,7 @@ class TopicSettings:
     unlisted_fit: float = -30.0
     unlisted_decay: float = 0.0
     offset: float = 0.0
+    statement_likeness: float = 0.5
 
     @classmethod
     def from_manifest(cls, stored: dict[str, Any]) -> Self:
