@@ -34,7 +34,7 @@ _PUBLIC = "aste-laptop14 aste-restaurant14 dmaste-electronics dmaste-home memd-h
 _SENTENCES_PER_FILE = 600
 _SHARES = [-0.5, -0.25, 0, 0.25, 0.5, 0.75]
 _THRESHOLDS = [0.3, 0.4, 0.5, 0.6, 0.7]
-_CUTS = [0.15, 0.3, 0.5]
+_CUTS, _TAILS = [0.3, 0.5, 0.8], [0.15, 0.25, 0.35]
 _TEMPERATURES = [round(0.6 + step / 20, 2) for step in range(35)]
 
 
@@ -93,7 +93,7 @@ def tuned(files: dict[str, LabelledFile], folder: ModelFolder, styles: torch.Ten
     values["shared_target_weight"] = folder.shared_target_weight
     for grid, score in (
         ({"mention": _THRESHOLDS}, mean(mentioned, "target_polarity_f1")),
-        ({"cut": _CUTS}, mean([points], "whole_quotes")),
+        ({"cut": _CUTS, "tail": _TAILS}, mean([points], "whole_quotes")),
         ({"quote": _THRESHOLDS}, lambda values: (quotes(values) + by_review(values)) / 2),
         ({"subject": _THRESHOLDS}, mean([points], "target_f1")),
         (dict.fromkeys(_BLENDED, _SHARES), mean(judged, "triplet_f1")),

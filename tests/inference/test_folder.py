@@ -40,9 +40,10 @@ def test_a_table_that_both_graphs_hold_is_stored_once(fixtures, tmp_path, monkey
     monkeypatch.setattr(shared_tensors, "_LEAST_BYTES", 100)
     source = fixtures / "format-2" / "model"
     write_folder(tmp_path, read_folder(source), {})
-    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
-        path.name: path.read_bytes() for path in source.iterdir()
+    assert {path.name: path.read_bytes() for path in tmp_path.glob("*.onnx")} == {
+        path.name: path.read_bytes() for path in source.glob("*.onnx")
     }
+    assert read_folder(tmp_path) == read_folder(source)
 
 
 def test_the_manifest_gives_the_order_of_the_labels(folder):

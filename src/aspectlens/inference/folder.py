@@ -21,7 +21,8 @@ class Thresholds:
     """The least probability at which decoding believes each head.
 
     A quote that a judgement bears out needs only `support`. One that is surer than `overrule`
-    decides the polarity of the judgements in it. `cut` weighs a quote that ends inside a clause.
+    decides the polarity of the judgements in it. `cut` weighs a quote that ends inside a clause,
+    and there it takes in the words that follow while they are likelier than `tail`.
     """
 
     judged: float = 0.5
@@ -33,7 +34,8 @@ class Thresholds:
     subject: float = 0.5
     support: float = 0.1
     overrule: float = 0.7
-    cut: float = 1.0
+    cut: float = 0.5
+    tail: float = 1.0
 
 
 class TopicHead(NamedTuple):

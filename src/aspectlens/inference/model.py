@@ -46,8 +46,8 @@ class Model:
         self._decoder = Decoder.of(folder)
         self._points = PointDecoder(folder.thresholds) if self.knows_kinds else None
         self._quote_graph = folder.quote_graph
-        quote_threshold = folder.thresholds.quote if self.knows_kinds else None
-        self.reader = Reader(self._graph, self._encoder, quote_threshold)
+        thresholds = folder.thresholds if self.knows_kinds else None
+        self.reader = Reader(self._graph, self._encoder, thresholds)
         self._statement = lru_cache(4 * MAX_TOPICS)(self._statement_of)
         self._topics = folder.topics and TopicVectors(
             self._graph, self._encoder, folder.topics.settings

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from aspectlens.inference import heads
+from aspectlens.inference.folder import Thresholds
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.inference.points.tagging import (
@@ -42,13 +43,13 @@ class Sentence(NamedTuple):
 class Reader:
     """A model with no heads for points reads every sentence alike, and only notes its question."""
 
-    def __init__(self, graph: Graph, encoder: PieceEncoder, quote_threshold: float | None) -> None:
-        self._graph, self._encoder, self._threshold = graph, encoder, quote_threshold
+    def __init__(self, graph: Graph, encoder: PieceEncoder, thresholds: Thresholds | None) -> None:
+        self._graph, self._encoder, self._thresholds = graph, encoder, thresholds
         self._marker: Callable[[str], str | None] = lru_cache(1_000)(self._marker_of)
 
     def readable(self, review: Review) -> str:
         """The text without what would count twice. Offsets stay as they are."""
-        if self._threshold is None or "(Translated by" not in review.text:
+        if self._thresholds is None or "(Translated by" not in review.text:
             return review.text
         edges = sorted(
             {0, len(review.text), *(e for a in answers_of(review) for e in (a.start, a.end))}
@@ -94,7 +95,7 @@ class Reader:
 
     def _sentences(self, review: Review) -> list[Sentence]:
         sentences = self._encoder.sentences(self.readable(review))
-        return self._asked(review, sentences if self._threshold is None else unglued(sentences))
+        return self._asked(review, sentences if self._thresholds is None else unglued(sentences))
 
     def _asked(self, review: Review, sentences: Iterable[list[Word]]) -> list[Sentence]:
         def question(position: int) -> Question:
@@ -104,17 +105,17 @@ class Reader:
         return [Sentence(words, question(words[0].start)) for words in sentences]
 
     def _marker_of(self, question: str) -> str | None:
-        parts = [] if self._threshold is None else self.as_question(question)
+        parts = [] if self._thresholds is None else self.as_question(question)
         return _as_marker(asks_of(votes_of(parts[0], parts[0].window.own))) if parts else None
 
     def _headings(self, parts: list[ScoredWindow]) -> dict[int, tuple[int, Question]]:
         """The end of each heading and what it asks, by its start."""
         found = {}
         for scored in parts:
-            if self._threshold is None or not may_have_heading(scored):
+            if self._thresholds is None or not may_have_heading(scored):
                 continue
             words = scored.window.words
-            for stretch in find_stretches(scored, self._threshold):
+            for stretch in find_stretches(scored, self._thresholds):
                 start, stop, _ = stretch.span
                 if stretch.asks and _is_set_off(stretch, words) and start in scored.window.own:
                     first, last = words[start].start, words[stop - 1].end

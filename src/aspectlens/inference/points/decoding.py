@@ -23,7 +23,7 @@ class PointDecoder:
 
     def with_points(self, scored: ScoredWindow, judged: list[Opinion]) -> list[Opinion]:
         """Every point of the window once. A judgement that is part of no point is left out."""
-        points = self._points(scored, self.thresholds.quote)
+        points = find_stretches(scored, self.thresholds)
         members: dict[Tagged, list[Opinion]] = defaultdict(list)
         opinions = []
         for opinion in judged:
@@ -47,7 +47,7 @@ class PointDecoder:
         if opinion.quote:
             return opinion
         words = scored.positions(opinion.evidence or opinion.target)
-        if point := holding(self._points(scored, self.thresholds.quote), words):
+        if point := holding(find_stretches(scored, self.thresholds), words):
             quote = _covering(range(point.span.start, point.span.stop), _own_words(scored, opinion))
             opinion = replace(opinion, quote=scored.located(quote))
         else:
@@ -55,14 +55,11 @@ class PointDecoder:
         votes = point.votes if point else votes_of(scored, scored.positions(opinion.quote))
         return replace(opinion, kind=_kind(votes, opinion.polarity))
 
-    def _points(self, scored: ScoredWindow, threshold: float) -> list[Stretch]:
-        return find_stretches(scored, threshold, self.thresholds.cut)
-
     def _faint_point(
         self, scored: ScoredWindow, words: range, points: list[Stretch]
     ) -> Stretch | None:
         """A point that is too unsure to stand by itself, but that a judgement bears out."""
-        point = holding(self._points(scored, self.thresholds.support), words)
+        point = holding(find_stretches(scored, self.thresholds, faint=True), words)
         if not point:
             return None
         edges = [edge for other in points for edge in other.span[:2]]

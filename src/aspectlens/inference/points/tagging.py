@@ -1,12 +1,14 @@
 """From a window's scores to its quotes and headings."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from aspectlens.inference import heads
+from aspectlens.inference.folder import Thresholds
 from aspectlens.inference.graph import Floats
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged, softmax, without_loose_ends
@@ -42,14 +44,18 @@ def may_have_heading(scored: ScoredWindow) -> bool:
     return bool(scored.by_word(heads.KIND).argmax(-1).max() >= _POINT_KINDS)
 
 
-def find_stretches(scored: ScoredWindow, threshold: float, cut: float = 1.0) -> list[Stretch]:
-    """A stretch is `cut` times as likely for each of its ends that falls inside a clause."""
+def find_stretches(
+    scored: ScoredWindow, thresholds: Thresholds, faint: bool = False
+) -> list[Stretch]:
+    """With `faint`, also those that are too unsure to stand by themselves."""
     shares, words = softmax(scored.by_word(heads.QUOTE)), scored.window.words
     outside = shares[:, heads.OUTSIDE].tolist()
     stretches = []
-    cost = math.log(max(cut, _TINY))
+    cost = math.log(max(thresholds.cut, _TINY))
     edges = [0.0, *(0 if any(map(separates, pair)) else cost for pair in pairwise(words))]
-    for run in _likeliest_runs(shares, threshold, edges):
+    runs = _likeliest_runs(shares, thresholds.support if faint else thresholds.quote, edges)
+    goes_on = (shares[:, heads.INSIDE] > thresholds.tail) & (np.array(edges) < 0)
+    for run in _with_tails(runs, goes_on.tolist()):
         if span := without_loose_ends(words, without_conjunctions(words, run)):
             probability = 1 - sum(outside[span.start : span.stop]) / len(span)
             tagged = Tagged(with_its_negation(words, span.start), span.stop, probability)
@@ -64,6 +70,12 @@ def holding(points: list[Stretch], words: range) -> Stretch | None:
         return min(point.span.stop, words.stop) - max(point.span.start, words.start)
 
     return max((point for point in points if shared(point) > 0), key=shared, default=None)
+
+
+def _with_tails(runs: list[range], goes_on: list[bool]) -> Iterator[range]:
+    """Each run, with the unsure words after it that its clause goes on with."""
+    for run, limit in zip(runs, [*(run.start for run in runs[1:]), len(goes_on)], strict=False):
+        yield range(run.start, next((i for i in range(run.stop, limit) if not goes_on[i]), limit))
 
 
 def _likeliest_runs(shares: Floats, threshold: float, edges: list[float]) -> list[range]:

@@ -85,13 +85,9 @@ class PointTeacher:
                 # Decoding leaves out a judgement that is part of no point.
                 yield _Claim(number, clause_around(words, own), kinds, drawn=True)
 
-    def _points(self, scored: ScoredWindow, threshold: float) -> list[Stretch]:
-        return find_stretches(scored, threshold, self.thresholds.cut)
-
     def _point_at(self, scored: ScoredWindow, words: range) -> Stretch | None:
-        sure, faint = self.thresholds.quote, self.thresholds.support
-        return holding(self._points(scored, sure), words) or holding(
-            self._points(scored, faint), words
+        return holding(find_stretches(scored, self.thresholds), words) or holding(
+            find_stretches(scored, self.thresholds, faint=True), words
         )
 
     def _likeliest(self, kinds: list[int], parts: list[ScoredWindow]) -> _Claim:
@@ -105,7 +101,7 @@ class PointTeacher:
         candidates = [
             _Claim(number, words, kinds, drawn=not points)
             for number, scored in enumerate(parts)
-            for points in [self._points(scored, self.thresholds.quote)]
+            for points in [find_stretches(scored, self.thresholds)]
             for words in [range(p.span.start, p.span.stop) for p in points] or [scored.window.own]
         ]
         return max(candidates, key=likelihood)
@@ -114,7 +110,7 @@ class PointTeacher:
         allowed = _outside(len(scored.window.words))
         if not self.coverage.quotes:
             allowed[:] = True
-            for span, votes in self._points(scored, self.thresholds.quote) if denied else []:
+            for span, votes in find_stretches(scored, self.thresholds) if denied else []:
                 if heads.KINDS[votes.argmax()].rstrip("+-") in denied:
                     allowed[span.start : span.stop] = _outside(1)
         for claim in claims:
