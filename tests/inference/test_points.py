@@ -78,8 +78,24 @@ def test_a_translated_review_counts_once(analyzer, text):
     assert quote.endswith("soup was cold")
 
 
-PARTS = ["Cons:", "Pros", "\n", " ", ", ", ". ", "not ", "great food", "it crashes", "- ",
-         "please add maps", "roomBad", "and ", "😡", "&amp;", "(Translated by Google) "]  # fmt: skip
+PARTS = [
+    "Cons:",
+    "Pros",
+    "\n",
+    " ",
+    ", ",
+    ". ",
+    "not ",
+    "great food",
+    "it crashes",
+    "- ",
+    "please add maps",
+    "roomBad",
+    "and ",
+    "😡",
+    "&amp;",
+    "(Translated by Google) ",
+]
 
 
 @given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join), st.sampled_from([None, "Cons"]))
