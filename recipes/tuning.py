@@ -10,14 +10,14 @@ from aspectlens.inference import heads
 from aspectlens.inference.decoding import Decoder
 from aspectlens.inference.evaluation import takes_mention_style
 from aspectlens.inference.folder import ModelFolder, Thresholds
-from aspectlens.inference.model import Model, decode_window
+from aspectlens.inference.model import Model, decode_review
 from aspectlens.inference.points.decoding import PointDecoder
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import softmax
 from aspectlens.inference.word_scores import WordScores
 from aspectlens.labels.formats import LabelledFile, read_labelled
 from aspectlens.labels.scoring.metrics import calibration_error
-from aspectlens.labels.scoring.rules import extraction_scores, polarity_questions
+from aspectlens.labels.scoring.rules import Score, extraction_scores, polarity_questions
 from aspectlens.records import POLARITIES, Review, Span
 from aspectlens.training.export import to_onnx
 from aspectlens.training.network import STYLED_TAGGERS
@@ -47,17 +47,17 @@ class DevSet:
 
     def scores(self, values: Values) -> dict[str, float]:
         found = self._found(values)
-        scores = {score.name: score.value for score in extraction_scores(self.gold, found)}
-        return scores | {"whole_quotes": _whole_quotes(self.gold.reviews, found)}
+        scores = {"whole_quotes": _whole_quotes(self.gold.reviews, found)}
+        for score in extraction_scores(self.gold, found):
+            scores |= {score.name: score.value, f"careful_{score.name}": _careful(score)}
+        return scores
 
     def _found(self, values: Values) -> list[Review]:
         thresholds = _thresholds(values)
         decoder = Decoder(thresholds, 1, values["shared_target_weight"])
         steps = (decoder, PointDecoder(thresholds), None, takes_mention_style(self.gold))
         return [
-            replace(
-                r, opinions=[o for p in parts for o in decode_window(*steps, _blended(p, values))]
-            )
+            replace(r, opinions=decode_review(*steps, [_blended(part, values) for part in parts]))
             for r, parts in zip(self.gold.reviews, self.parts, strict=True)
         ]
 
@@ -95,6 +95,7 @@ def tuned(files: dict[str, LabelledFile], folder: ModelFolder, styles: torch.Ten
         ({"mention": _THRESHOLDS}, mean(mentioned, "target_polarity_f1")),
         ({"cut": _CUTS, "tail": _TAILS}, mean([points], "whole_quotes")),
         ({"quote": _THRESHOLDS}, lambda values: (quotes(values) + by_review(values)) / 2),
+        ({"doubt": [0.7, 0.8, 0.9]}, mean([points, kinds], "careful_problem_f1")),
         ({"subject": _THRESHOLDS}, mean([points], "target_f1")),
         (dict.fromkeys(_BLENDED, _SHARES), mean(judged, "triplet_f1")),
         (dict.fromkeys(("evidence", "judged", "pairing"), _THRESHOLDS[:-1]), triplets),
@@ -138,6 +139,11 @@ def _first_sentences(gold: LabelledFile) -> LabelledFile:
     sentences = np.cumsum([review.text.count(" . ") + 1 for review in gold.reviews])
     reviews: list[Review] = gold.reviews[: sentences.searchsorted(_SENTENCES_PER_FILE) + 1]
     return replace(gold, reviews=reviews)
+
+
+def _careful(score: Score) -> float:
+    """F0.5, in which a false item weighs more than a missed one."""
+    return 5 * score.precision * score.recall / max(score.precision + 4 * score.recall, 1e-9)
 
 
 def _whole_quotes(gold: list[Review], found: list[Review]) -> float:

@@ -1,12 +1,15 @@
 """Kinds, quotes, questions and headings, with the bundled model."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aspectlens import Opinion
 from aspectlens.inference.loading import load_bundled
+from aspectlens.inference.points.context import in_context
 from benchmarks.remarks import passes
 
 
@@ -132,3 +135,10 @@ def test_a_topic_that_states_a_complaint_takes_only_those_that_say_the_same(anal
 def test_a_topic_that_names_a_subject_takes_praise_too(analyzer):
     review = analyzer.analyze("The cost of living is very low.", topics=["cost of living"])
     assert [(o.topic, o.polarity) for o in review.opinions] == [("cost of living", "positive")]
+
+
+@pytest.mark.parametrize(("other", "kept"), [("positive", 1), ("negative", 2)])
+def test_an_unsure_problem_is_dropped_only_from_a_pleased_review(other, kept):
+    sure = Opinion(polarity=other, detection_confidence=1, polarity_confidence=1)
+    unsure = replace(sure, polarity="negative", kind="problem", detection_confidence=0.6)
+    assert sum(map(len, in_context([[sure], [unsure]], 0.8))) == kept

@@ -22,7 +22,8 @@ class Thresholds:
 
     A quote that a judgement bears out needs only `support`. One that is surer than `overrule`
     decides the polarity of the judgements in it. `cut` weighs a quote that ends inside a clause,
-    and there it takes in the words that follow while they are likelier than `tail`.
+    and there it takes in the words that follow while they are likelier than `tail`. In a pleased
+    review, a problem with no evidence must be surer than `doubt`.
     """
 
     judged: float = 0.5
@@ -36,6 +37,7 @@ class Thresholds:
     overrule: float = 0.7
     cut: float = 0.5
     tail: float = 1.0
+    doubt: float = 0.0
 
 
 class TopicHead(NamedTuple):

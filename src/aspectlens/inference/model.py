@@ -1,6 +1,6 @@
 """The one-pass model at work on a list of reviews."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
@@ -12,6 +12,7 @@ from aspectlens.inference.decoding import Decoder
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.points.context import in_context
 from aspectlens.inference.points.decoding import PointDecoder, with_clause
 from aspectlens.inference.quote_vectors import QuoteVectors
 from aspectlens.inference.reader import Reader
@@ -69,7 +70,7 @@ class Model:
         return [
             replace(
                 plain_review(review),
-                opinions=[o for part in next(read) for o in decode(part)] if status == "ok" else [],
+                opinions=decode(next(read)) if status == "ok" else [],
                 status=status,
                 model=self.name,
                 language=language,
@@ -142,7 +143,7 @@ class Model:
             review.text if too_long else self.reader.readable(review), self._language, given
         )
 
-    def _decoding(self, request: Request) -> Callable[[ScoredWindow], Iterator[Opinion]]:
+    def _decoding(self, request: Request) -> Callable[[list[ScoredWindow]], list[Opinion]]:
         topics = None
         if request.topics:
             settings, names = self._topic_vectors().settings, [t.name for t in request.topics]
@@ -150,12 +151,11 @@ class Model:
             # Mentions have no kinds yet when their topics are found.
             stated = [None if request.mentions else self._statement(t) for t in request.topics]
             topics = TopicDecoder(self._decoder, settings, names, threshold, stated)
-        return partial(decode_window, self._decoder, self._points, topics, request.mentions)
+        return partial(decode_review, self._decoder, self._points, topics, request.mentions)
 
     def _statement_of(self, topic: Topic) -> Statement | None:
         def opinions_of(review: Review) -> list[Opinion]:
-            [parts] = self.reader.as_answers([review], None)
-            return [opinion for part in parts for opinion in self._decoding(NO_OPTIONS)(part)]
+            return self._decoding(NO_OPTIONS)(*self.reader.as_answers([review], None))
 
         if not (self.has_quote_vectors and is_statement(spoken_name(topic), opinions_of)):
             return None
@@ -177,17 +177,22 @@ class Model:
         return self._topics
 
 
-def decode_window(
+def decode_review(
     decoder: Decoder,
     points: PointDecoder | None,
     topics: TopicDecoder | None,
     mentions: bool,
-    scored: ScoredWindow,
-) -> Iterator[Opinion]:
-    """A window's opinions: its judgements or mentions, then its points, then their topics."""
-    opinions = list(decoder.mentions(scored) if mentions else decoder.judged(scored))
+    parts: list[ScoredWindow],
+) -> list[Opinion]:
+    """A review's opinions: its judgements or mentions, then its points, then their topics."""
+    found = [
+        list(decoder.mentions(scored) if mentions else decoder.judged(scored)) for scored in parts
+    ]
     if points and not mentions:
-        opinions = points.with_points(scored, opinions)
-    for opinion in topics.with_topics(scored, opinions) if topics else opinions:
-        quoted = points.described(scored, opinion) if points else with_clause(scored, opinion)
-        yield replace(quoted, question=scored.question) if scored.question else quoted
+        found = in_context(list(map(points.with_points, parts, found)), points.thresholds.doubt)
+    result = []
+    for scored, opinions in zip(parts, found, strict=True):
+        for opinion in topics.with_topics(scored, opinions) if topics else opinions:
+            quoted = points.described(scored, opinion) if points else with_clause(scored, opinion)
+            result.append(replace(quoted, question=scored.question) if scored.question else quoted)
+    return result

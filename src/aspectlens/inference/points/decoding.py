@@ -9,6 +9,7 @@ from aspectlens.inference import heads
 from aspectlens.inference.decoding import DECIMALS
 from aspectlens.inference.folder import Thresholds
 from aspectlens.inference.graph import Floats
+from aspectlens.inference.points.context import confidence
 from aspectlens.inference.points.tagging import Stretch, find_stretches, holding, votes_of
 from aspectlens.inference.scored import ScoredWindow
 from aspectlens.inference.tagging import Tagged
@@ -78,7 +79,7 @@ class PointDecoder:
         if not targeted:
             # The point speaks for itself, with its subjects or else its best evidence.
             agreeing = (opinion for opinion in judged if opinion.polarity == polarity)
-            evidence = max(agreeing, key=_confidence, default=Opinion()).evidence
+            evidence = max(agreeing, key=confidence, default=Opinion()).evidence
             whole = Opinion(
                 evidence=evidence,
                 polarity=polarity,
@@ -88,7 +89,7 @@ class PointDecoder:
             subjects = map(scored.located, self._subjects(scored, point))
             targeted = [replace(whole, target=s, evidence=None) for s in subjects] or [whole]
         distinct: dict[object, Opinion] = {}
-        for opinion in sorted(targeted, key=_confidence, reverse=True):
+        for opinion in sorted(targeted, key=confidence, reverse=True):
             found = self._quoted(scored, point, opinion, _quote(scored, point, opinion, targeted))
             distinct.setdefault((found.quote, found.target, found.polarity), found)
         yield from distinct.values()
@@ -101,8 +102,9 @@ class PointDecoder:
         polarity, share = _polarity(votes)
         sure = share * point.span.probability > self.thresholds.overrule
         if sure and opinion.polarity != polarity:
-            confidence = round(share, DECIMALS)
-            opinion = replace(opinion, polarity=polarity, polarity_confidence=confidence)
+            opinion = replace(
+                opinion, polarity=polarity, polarity_confidence=round(share, DECIMALS)
+            )
         return replace(opinion, kind=_kind(votes, opinion.polarity), quote=scored.located(quote))
 
     def _subjects(self, scored: ScoredWindow, point: Stretch) -> list[Tagged]:
@@ -170,10 +172,6 @@ def _kind(votes: Floats, polarity: Polarity | None) -> Kind | None:
     by_kind = dict(zip(heads.POINT_KINDS, votes.tolist(), strict=False))
     suited = [kind for kind, side in heads.POINT_KINDS.items() if side == polarity]
     return cast(Kind, max(suited, key=by_kind.__getitem__).rstrip("+-")) if suited else None
-
-
-def _confidence(opinion: Opinion) -> float:
-    return (opinion.detection_confidence or 0) * (opinion.polarity_confidence or 0)
 
 
 def _place(opinion: Opinion) -> list[int]:
