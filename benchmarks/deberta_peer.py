@@ -30,7 +30,7 @@ def bert_model() -> BertModel:
 
 @torch.inference_mode()
 def baseline_speed(model: torch.nn.Module, batches: int) -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     for _ in range(batches):
         model(torch.randint(1000, 30000, (_BATCH, _TOKENS)))
-    return batches * _BATCH / _PASSES_PER_SENTENCE / (time.perf_counter() - started)
+    return batches * _BATCH / _PASSES_PER_SENTENCE / (time.process_time() - started)

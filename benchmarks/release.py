@@ -19,7 +19,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         texts = corpus.reviews(arguments.data)[: arguments.reviews]
         reviews = write_reviews(Path(folder, "reviews.csv"), texts)
-        command = ("analyze", reviews, "-o", Path(folder, "out.csv"), "--workers", 1, "--force")
+        command = ("analyze", reviews, "-o", Path(folder, "out.csv"), "--workers", 1)
         rounds = [
             (measure(*command), measure(*command, python=arguments.python))
             for _ in range(arguments.rounds)

@@ -43,11 +43,12 @@ class Benchmark:
         return list(islice(corpus.distinct_sentences(self.reviews), count))
 
     def ours(self, texts: list[str], workers: int = 1) -> float:
-        """Texts a second."""
+        """Texts a second. One worker is timed by the processor, so other programs do not count."""
         with TemporaryDirectory() as folder:
             reviews = write_reviews(Path(folder, "reviews.csv"), texts)
             options = ("-o", Path(folder, "out.csv"), "--workers", workers)
-            return len(texts) / measure("analyze", reviews, *options).seconds
+            cost = measure("analyze", reviews, *options)
+        return len(texts) / (cost.processor_seconds if workers == 1 else cost.seconds)
 
     def compare(self, title: str, first: Callable[[], float], second: Callable[[], float]) -> None:
         rounds = [(first(), second()) for _ in range(self.arguments.rounds)]
@@ -75,9 +76,9 @@ class Benchmark:
         print(f"{len(inputs):,} inputs of {fmean(map(len, inputs)):.1f} tokens on average")
 
         def alone() -> float:
-            started = time.perf_counter()
+            started = time.process_time()
             graph.run(inputs)
-            return len(self.sentences) / (time.perf_counter() - started)
+            return len(self.sentences) / (time.process_time() - started)
 
         self.compare("Ours and our encoder alone", lambda: self.ours(self.sentences), alone)
 

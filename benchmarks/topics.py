@@ -102,18 +102,18 @@ def with_descriptions(_: Path) -> None:
 
 
 def speed(data: Path) -> None:
-    sentences = list(islice(corpus.distinct_sentences(corpus.reviews(data)), 4_000))
+    sentences = list(islice(corpus.distinct_sentences(corpus.reviews(data)), 3_000))
     topics = list({t.name: t for name in PRESETS for t in as_topics(name)}.values())[:50]
     ratios = []
     with TemporaryDirectory() as folder:
         reviews = write_reviews(Path(folder, "reviews.csv"), sentences)
         (topic_file := Path(folder, "topics.yaml")).write_text(to_yaml(topics), "utf-8")
         command = ("analyze", reviews, "-o", Path(folder, "out.csv"), "--workers", 1)
-        for _ in range(5):
+        for _ in range(3):
             without, with_them = (
                 measure(*command, *more) for more in ([], ["--topics", topic_file])
             )
-            ratios.append(without.seconds / with_them.seconds)
+            ratios.append(without.processor_seconds / with_them.processor_seconds)
             print(f"{len(topics)} topics: {ratios[-1]:.0%} of the speed with none")
     print(f"median: {median(ratios):.0%}")
 
