@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from aspectlens import Opinion
 from aspectlens.inference.loading import load_bundled
-from aspectlens.inference.points.context import in_context
+from aspectlens.inference.points.context import without_unsure_problems
 from benchmarks.remarks import passes
 
 
@@ -137,8 +137,16 @@ def test_a_topic_that_names_a_subject_takes_praise_too(analyzer):
     assert [(o.topic, o.polarity) for o in review.opinions] == [("cost of living", "positive")]
 
 
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [("It wakes me each morning.", "praise"), ("It keeps dropping the wifi.", "problem")],
+)
+def test_among_praise_only_a_plain_fault_is_a_problem(analyzer, sentence, kind):
+    assert analyzer.analyze(f"I love it! The sound is great. {sentence}").opinions[-1].kind == kind
+
+
 @pytest.mark.parametrize(("other", "kept"), [("positive", 1), ("negative", 2)])
 def test_an_unsure_problem_is_dropped_only_from_a_pleased_review(other, kept):
     sure = Opinion(polarity=other, detection_confidence=1, polarity_confidence=1)
     unsure = replace(sure, polarity="negative", kind="problem", detection_confidence=0.6)
-    assert sum(map(len, in_context([[sure], [unsure]], 0.8))) == kept
+    assert sum(map(len, without_unsure_problems([[sure], [unsure]], 0.8))) == kept

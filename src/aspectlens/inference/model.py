@@ -12,7 +12,7 @@ from aspectlens.inference.decoding import Decoder
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
-from aspectlens.inference.points.context import in_context
+from aspectlens.inference.points.context import without_unsure_problems
 from aspectlens.inference.points.decoding import PointDecoder, with_clause
 from aspectlens.inference.quote_vectors import QuoteVectors
 from aspectlens.inference.reader import Reader
@@ -189,7 +189,9 @@ def decode_review(
         list(decoder.mentions(scored) if mentions else decoder.judged(scored)) for scored in parts
     ]
     if points and not mentions:
-        found = in_context(list(map(points.with_points, parts, found)), points.thresholds.doubt)
+        found = without_unsure_problems(
+            list(map(points.with_points, parts, found)), points.thresholds.doubt
+        )
     result = []
     for scored, opinions in zip(parts, found, strict=True):
         for opinion in topics.with_topics(scored, opinions) if topics else opinions:

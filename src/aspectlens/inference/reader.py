@@ -9,6 +9,7 @@ from aspectlens.inference import heads
 from aspectlens.inference.folder import Thresholds
 from aspectlens.inference.graph import Floats, Graph
 from aspectlens.inference.pieces import PieceEncoder
+from aspectlens.inference.points.context import doubted
 from aspectlens.inference.points.tagging import (
     Stretch,
     asks_of,
@@ -91,7 +92,31 @@ class Reader:
         second = self._scored([texts[number] for number in again], list(again.values()), topics)
         for number, parts in zip(again, second, strict=True):
             results[number] = parts
-        return results
+        return results if self._thresholds is None else self._in_context(results, topics)
+
+    def _in_context(
+        self, results: list[list[ScoredWindow]], topics: Floats | None
+    ) -> list[list[ScoredWindow]]:
+        """A doubted sentence is read again, as if it were asked for the good. A fault stays one."""
+        again = [
+            {n for n in doubted(parts) if self._is_an_unmarked_sentence(parts[n])}
+            for parts in results
+        ]
+        first = [parts[n] for parts, some in zip(results, again, strict=True) for n in sorted(some)]
+        sentences = [[Sentence(p.window.words, Question(p.question, "good"))] for p in first]
+        second = iter(self._scored([part.text for part in first], sentences, topics))
+        return [
+            [
+                read
+                for n, part in enumerate(parts)
+                for read in (next(second) if n in some else [part])
+            ]
+            for parts, some in zip(results, again, strict=True)
+        ]
+
+    def _is_an_unmarked_sentence(self, part: ScoredWindow) -> bool:
+        is_whole = len(part.window.own) == len(part.window.words)
+        return is_whole and not (part.question and self._marker(part.question))
 
     def _sentences(self, review: Review) -> list[Sentence]:
         sentences = self._encoder.sentences(self.readable(review))
