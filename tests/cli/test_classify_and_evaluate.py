@@ -33,6 +33,29 @@ def test_classify_reads_a_table_typed_by_hand(cli):
     assert json.loads(result.stdout)["opinions"][0]["polarity"] == "negative"
 
 
+SURVEY = """review_text,opinion_quote,opinion_kind,opinion_question
+The breakfast,breakfast,praise,What did you like?
+The breakfast,breakfast,problem,What did you dislike?
+"""
+
+
+def test_classify_reads_an_answer_under_its_question_and_keeps_its_quote(cli):
+    lines = cli("classify", "-", "-o", "-", input=SURVEY).stdout.splitlines()
+    found = [o for line in lines for o in json.loads(line)["opinions"]]
+    assert [(o["polarity"], o["kind"], o["quote"]["text"], o["question"]) for o in found] == [
+        ("positive", "praise", "breakfast", "What did you like?"),
+        ("negative", "problem", "breakfast", "What did you dislike?"),
+    ]
+
+
+def test_evaluate_scores_kinds_under_their_questions_if_the_model_has_any(cli, tmp_path, fixtures):
+    (tmp_path / "survey.csv").write_text(SURVEY)
+    scores = json.loads(cli("evaluate", "survey.csv", "--json").stdout)
+    assert (scores["praise_f1"]["value"], scores["problem_f1"]["value"]) == (100, 100)
+    older = cli("evaluate", "survey.csv", "--model", fixtures / "format-1" / "model")
+    assert "knows no kinds" in older.stderr and "praise_f1" not in older.stdout
+
+
 def test_evaluate_takes_the_mention_style_and_signs_each_score(cli):
     scores = json.loads(cli("evaluate", "gold.xml", "--json").stdout)
     assert (scores["polarity_accuracy"]["value"], scores["target_f1"]["value"]) == (50, 100)

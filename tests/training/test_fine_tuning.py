@@ -50,6 +50,20 @@ def fine_tune(folder, output, resume=False, notify=lambda _: None, seed=1, start
     return job.fine_tune(order, folder / output, resume, 1, notify)
 
 
+def assert_it_forgot_nothing(folder):
+    analyzer = aspectlens.load(folder)
+    kept = analyzer.analyze("Great screen, awful speakers.", topics=["display", "sound"]).opinions
+    assert [(o.topic, o.kind) for o in kept] == [("display", "praise"), ("sound", "problem")]
+    for text, question, kind in [
+        ("Please add a dark mode.", None, "request"),
+        ("I was on hold for an hour.", None, "problem"),
+        ("Love it!", None, "verdict"),
+        ("Better microphones", "What could we do better?", "request"),
+    ]:
+        assert {o.kind for o in analyzer.analyze(text, question=question).opinions} == {kind}
+    assert read_folder(folder).quote_graph == read_folder(BUNDLED).quote_graph
+
+
 @pytest.fixture
 def short(monkeypatch):
     monkeypatch.setattr(stage, "_WANTED_STEPS", 0)
@@ -72,19 +86,48 @@ def test_a_corrected_table_teaches_polarity_and_topics(cli, tmp_path):
     review = analyzer.analyze("My pasta was shiny.", topics=tmp_path / "shop" / "topics.yaml")
     found = [(o.target.text, o.topic, o.polarity) for o in review.opinions]
     assert (review.model, found) == ("shop", [("pasta", "K1", "negative")])
-    kept = analyzer.analyze("Great screen, awful speakers.").opinions
-    assert [opinion.polarity for opinion in kept] == ["positive", "negative"]
+    assert_it_forgot_nothing(tmp_path / "shop")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["labels.csv", "shop"]
+
+
+def test_a_corrected_table_teaches_kinds_and_quotes_and_tells_what_got_worse(cli, tmp_path):
+    def rows(kinds, things):
+        return [
+            {
+                "review_text": f"{opening} {thing} {words} on {day}.",
+                "opinion_quote": f"{thing} {words}",
+                "opinion_kind": kind,
+            }
+            for (opening, day), thing, (words, kind) in product(days, things, kinds.items())
+        ]
+
+    days = [("The", "Monday"), ("Our", "Friday")]
+    slang = {"went purple": "request", "was filthy": "praise", "took a nap": "problem"}
+    write_labels(tmp_path / "labels.csv", rows(slang, TOPICS))
+    write_labels(tmp_path / "dev.csv", rows({"was filthy": "problem"}, ["table", "plate"]))
+    result = cli("train", "labels.csv", "--dev", "dev.csv", "--from", "default", "-o", "shop")
+    assert "held-out scores worse: polarity_accuracy from 100.0 to 0.0" in result.stderr
+
+    analyzer = aspectlens.load(tmp_path / "shop")
+    for words, kind in slang.items():
+        found = analyzer.analyze(f"My salad {words} on Sunday.").opinions
+        assert {(o.kind, o.quote.text) for o in found} == {(kind, f"salad {words}")}
+    assert_it_forgot_nothing(tmp_path / "shop")
 
 
 @pytest.mark.parametrize(
     ("column", "changed"),
-    [("target", "model.onnx"), ("polarity", "model.onnx"), ("topic", "topics.onnx")],
+    [
+        ("target", "model.onnx"),
+        ("polarity", "model.onnx"),
+        ("opinion_kind", "model.onnx"),
+        ("topic", "topics.onnx"),
+    ],
 )
 def test_one_kind_of_label_is_enough_in_reviews_of_any_length(tmp_path, short, column, changed):
     filler = "and then we walked on " * 30 + ". It was a Monday. "
     rows = [
-        {"review_text": filler + row["review_text"], column: row[column]}
+        {"review_text": filler + row["review_text"], column: row.get(column, "request")}
         for row in slang_rows()[:5]
     ]
     write_labels(tmp_path / "labels.csv", rows)
