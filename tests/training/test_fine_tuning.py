@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,16 +9,18 @@ pytest.importorskip("torch", reason="needs the train extra")
 
 import onnx
 from onnx.numpy_helper import to_array
+from transformers import BertConfig, BertModel
 
 import aspectlens
 from aspectlens import AspectlensError
-from aspectlens.inference.folder import read_folder
+from aspectlens.inference.folder import read_folder, write_folder
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.labels.scoring.rules import Score
 from aspectlens.records import question_at
-from aspectlens.training.export import topics_to_onnx
+from aspectlens.training import export
 from aspectlens.training.finetune import job, stage
 from aspectlens.training.finetune.labels import read_labels
+from aspectlens.training.network import OnePassNetwork
 from aspectlens.training.restore import topics_from_onnx
 
 # In this shop's slang, "wooden" is praise and "shiny" a complaint. Its topics are codes.
@@ -186,7 +189,7 @@ def test_the_topic_graph_is_read_back_whole():
     graph = (BUNDLED / "topics.onnx").read_bytes()
     first, again = (
         {tensor.name: to_array(tensor) for tensor in model.graph.initializer}
-        for model in (onnx.load_from_string(graph), topics_to_onnx(topics_from_onnx(graph)))
+        for model in (onnx.load_from_string(graph), export.topics_to_onnx(topics_from_onnx(graph)))
     )
     assert first.keys() == again.keys()
     assert all(abs(first[name] - again[name]).max() < 1e-5 for name in first)
@@ -209,6 +212,23 @@ def test_a_folder_of_an_earlier_release_learns_all_but_kinds(tmp_path, short, fi
     write_labels(tmp_path / "labels.csv", rows)
     with pytest.raises(AspectlensError, match=r"no other labels\. Give --from default"):
         fine_tune(tmp_path, "never", start=start)
+
+
+def test_a_coded_word_table_stays_byte_for_byte(tmp_path, short, fixtures, monkeypatch):
+    def table(folder):
+        tensors = onnx.load(folder / "model.onnx").graph.initializer
+        return [tensor for tensor in tensors if tensor.name.startswith("words.")]
+
+    monkeypatch.setattr(export, "_MOST_UNCODED_PIECES", 0)
+    sizes = {"hidden_size": 24, "intermediate_size": 24, "num_attention_heads": 2, "vocab_size": 16}
+    encoder = BertModel(BertConfig(num_hidden_layers=1, **sizes), add_pooling_layer=False)
+    tiny = read_folder(fixtures / "format-1" / "model")
+    graph = export.to_onnx(OnePassNetwork(encoder, tiny.heads)).SerializeToString()
+    (tmp_path / "start").mkdir()
+    write_folder(tmp_path / "start", replace(tiny, graph=graph), {})
+    write_labels(tmp_path / "labels.csv", [row | {"topic": ""} for row in slang_rows()])
+    fine_tune(tmp_path, "tuned", start=tmp_path / "start")
+    assert table(tmp_path / "tuned") == table(tmp_path / "start") != []
 
 
 def test_one_answer_to_two_questions_stays_two_reviews(tmp_path):

@@ -10,6 +10,7 @@ from math import ceil
 from random import Random
 from typing import NamedTuple
 
+import onnx
 import torch
 from torch import Tensor
 
@@ -54,8 +55,18 @@ def learn_opinions(
     stage.run(
         network, rates_by_depth(network, _SCHEDULE), steps, partial(_losses, network, coverage)
     )
+    return _exported(network, start.graph)
+
+
+def _exported(network: OnePassNetwork, start: bytes) -> bytes:
+    """A coded word table stays as it was, so that the quote graph can go on sharing it."""
     dither(network)
-    return bytes(to_onnx(network).SerializeToString())
+    model = to_onnx(network)
+    before = {tensor.name: tensor for tensor in onnx.load_from_string(start).graph.initializer}
+    for tensor in model.graph.initializer:
+        if tensor.name.startswith("words."):
+            tensor.CopyFrom(before[tensor.name])
+    return bytes(model.SerializeToString())
 
 
 def _steps(
