@@ -71,8 +71,7 @@ def fine_tune(config: Config, output: Path, resume: bool, workers: int, notify: 
         tuned = replace(start, name=output.resolve().name)
         before = scores_of(model)
         if coverage:
-            graph = learn_opinions(start, model, labels.train, coverage, stage("opinions"))
-            tuned = replace(tuned, graph=graph)
+            tuned = learn_opinions(tuned, model, labels.train, coverage, stage("opinions"))
         if tuned.topics and topics_in(labels.train):
             head = learn_topics(tuned, tuned.topics, labels.train, labels.topics, stage("topics"))
             tuned = replace(tuned, topics=head)

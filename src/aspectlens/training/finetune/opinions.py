@@ -35,6 +35,8 @@ from aspectlens.training.trainer import Schedule, mixed_precision, rates_by_dept
 _SCHEDULE = Schedule(encoder_rate=6e-5, head_rate=3e-4, weight_decay=0)
 _KEEPING_WEIGHT = 0.01
 _REHEARSED_SHARE = 0.3
+# Labellers skip some targets, so a tagger that learns from them grows less sure of every one.
+_TAUGHT_TARGET_THRESHOLD = 0.35
 
 
 class _Item(NamedTuple):
@@ -47,7 +49,7 @@ class _Item(NamedTuple):
 
 def learn_opinions(
     start: ModelFolder, model: Model, reviews: list[Review], coverage: Coverage, stage: Stage
-) -> bytes:
+) -> ModelFolder:
     steps = _steps(start, model, reviews, coverage, stage)
     torch.manual_seed(stage.seed)
     network = with_pooled_dropout(from_onnx(start.graph, start.heads))
@@ -55,7 +57,10 @@ def learn_opinions(
     stage.run(
         network, rates_by_depth(network, _SCHEDULE), steps, partial(_losses, network, coverage)
     )
-    return _exported(network, start.graph)
+    thresholds = start.thresholds
+    if coverage.targets and not coverage.mentions:
+        thresholds = replace(thresholds, judged=min(thresholds.judged, _TAUGHT_TARGET_THRESHOLD))
+    return replace(start, graph=_exported(network, start.graph), thresholds=thresholds)
 
 
 def _exported(network: OnePassNetwork, start: bytes) -> bytes:
