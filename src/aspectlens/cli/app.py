@@ -16,6 +16,7 @@ from aspectlens.cli.classify import classify
 from aspectlens.cli.convert import convert
 from aspectlens.cli.datasets import datasets
 from aspectlens.cli.evaluate import evaluate
+from aspectlens.cli.open_app import open_app
 from aspectlens.cli.points import points
 from aspectlens.cli.report import report
 from aspectlens.cli.reproduce import reproduce
@@ -33,6 +34,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("app")(open_app)
 for command in (analyze, report, classify, evaluate, convert, train, serve, reproduce, attention):
     app.command()(command)
 app.add_typer(points, name="points")

@@ -1,0 +1,1 @@
+"""What the app does to a study: adding files, analysing, editing and fine-tuning. No HTTP."""
