@@ -20,7 +20,7 @@ class Links:
     study: str
     filters: Filters
 
-    def to(self, page: str, **more: object) -> str:
+    def to(self, page: str, /, **more: object) -> str:
         own = [(name, value) for name, value in more.items() if value not in (None, "", False)]
         query = urlencode([*self.filters.without(*more).pairs, *own], safe=",", errors="replace")
         return f"{self.study}/{page}{'?' * bool(query)}{query}"

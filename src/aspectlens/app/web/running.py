@@ -17,7 +17,7 @@ _USUAL_PORT = 8417
 
 
 def run(path: Path, port: int | None, opens_browser: bool, workers: int, notify: Notify) -> None:
-    """Serves until Ctrl-C or SIGTERM. With no `port`, it takes the usual one, or else a free one."""
+    """Serves until Ctrl-C or SIGTERM. With no `port`, it takes the usual or a free one."""
     folder = Folder(path)
     listener = _listen(port)
     keys = Keys(listener.getsockname()[1], folder.address_prefix())

@@ -24,9 +24,9 @@ def add_files(study: Study, readings: Sequence[Reading]) -> Added:
     holdings = Holdings("the study", (stored.review for stored in study.inputs()), Columns())
     setup, edits = study.setup(), []
     saved = [reading for reading in readings if not reading.export]
-    if saved and not study.files() and (topics := _topics_of(saved[0].reviews)):
-        if _keys(setup.topics) != _keys(topics):
-            setup, edits = replace(setup, topics=topics), [topics_edit(topics)]
+    topics = _topics_of(saved[0].reviews) if saved and not study.files() else ()
+    if topics and _keys(topics) != _keys(setup.topics):
+        setup, edits = replace(setup, topics=topics), [topics_edit(topics)]
     files = []
     for reading in saved:
         if any(are_new := holdings.are_new(reading.reviews)):
