@@ -1,11 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint check
+.PHONY: demo app test lint check
 
 demo: .venv/installed
 	$(BIN)/aspectlens analyze examples/made-up-reviews.csv -o opinions.xlsx \
 		--topics retail --by product --report report.html
+
+app: .venv/installed-server
+	$(BIN)/aspectlens app
 
 test: .venv/installed-dev
 	$(BIN)/pytest
@@ -27,6 +30,10 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+.venv/installed-server: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[server]"
+	touch $@ .venv/installed
+
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[dev]"
-	touch $@ .venv/installed
+	touch $@ .venv/installed .venv/installed-server

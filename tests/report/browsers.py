@@ -14,6 +14,7 @@ from itertools import count
 from websockets.sync.client import connect
 
 _PATIENCE = 60  # seconds
+_KEY_CODES = {"Shift": "\ue008", "Control": "\ue009", "ArrowRight": "\ue014"}
 
 
 class Tab:
@@ -64,13 +65,17 @@ class Tab:
 class ChromiumTab(Tab):
     def __init__(self, browser):
         super().__init__()
-        self._page = page = browser.new_page(offline=True)
+        self._page = page = browser.new_page()
         page.on("pageerror", lambda error: self.faults.append(error))
         page.on("console", lambda message: self.faults.append(message.text))
         page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda r: r.is_navigation_request() or self.faults.append(r.url))
+        page.on("request", lambda r: self._is_own(r) or self.faults.append(r.url))
+
+    def _is_own(self, request):
+        return request.is_navigation_request() or request.url.startswith("http://127.0.0.1:")
 
     def open(self, url):
+        self._page.context.set_offline(url.startswith("file:"))
         self._page.goto("about:blank")
         self._page.goto(url)
 
@@ -83,6 +88,10 @@ class ChromiumTab(Tab):
     def type(self, keys):
         for key in keys:
             self._page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key))
+
+    def press(self, *keys, holding=None):
+        for key in keys:
+            self._page.keyboard.press(f"{holding}+{key}" if holding else key)
 
     def pdf(self):
         return self._page.pdf()
@@ -120,6 +129,12 @@ class FirefoxTab(Tab):
     def type(self, keys):
         keys = keys.translate({ord("\t"): "\ue004", ord("\n"): "\ue007"})
         self._act("key", [{"type": t, "value": key} for key in keys for t in ("keyDown", "keyUp")])
+
+    def press(self, *keys, holding=None):
+        for key in keys:
+            values = [_KEY_CODES.get(name, name) for name in (holding, key) if name]
+            steps = [*(("keyDown", v) for v in values), *(("keyUp", v) for v in values[::-1])]
+            self._act("key", [{"type": step, "value": value} for step, value in steps])
 
     def pdf(self):
         return base64.b64decode(self._ask("browsingContext.print", **self._tab)["data"])

@@ -39,6 +39,7 @@ class Database:
     @classmethod
     def create(cls, path: Path, name: str) -> "Database":
         with replacing(path) as unfinished, closing(sqlite3.connect(unfinished)) as connection:
+            unfinished.chmod(0o600)
             connection.executescript(
                 f"BEGIN; PRAGMA application_id = {_APPLICATION};"
                 f"PRAGMA user_version = {STUDY_FORMAT}; {_SCHEMA.read_text('utf-8')}"

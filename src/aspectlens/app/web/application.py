@@ -55,7 +55,8 @@ def _answer_to(request: Request, fault: Exception) -> Response:
     if request.method != "GET" or request.headers.get("sec-fetch-dest") == "empty":
         return PlainTextResponse(message.encode(errors="replace"), status)
     if isinstance(fault, NotReady) and page:
-        response: Response = page.draw("waiting", title="", is_waiting=True)
+        response: Response = page.draw("waiting", is_waiting=True)
+        status = 202
     else:
         response = draw(request, "error", message=message, back=page and page.links.study)
     response.status_code = status

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import jinja2
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
 
 from aspectlens.app.counting.filters import Filters
@@ -17,6 +17,8 @@ from aspectlens.files.dates import first_day
 from aspectlens.files.reading.names import question_in
 from aspectlens.insights.columns import cell_text
 from aspectlens.report import drawing
+
+LARGEST_NUMBER = 2**63 - 1  # that SQLite takes
 
 # The report's macros are imported without a context, so their links come from globals.
 _links: ContextVar[Links] = ContextVar("links")
@@ -63,7 +65,12 @@ def sessions_of(request: Request) -> Sessions:
 class StudyPage:
     """A request about one study. A form's `seen` is the last edit that its page had."""
 
-    def __init__(self, request: Request, study_id: str, seen: int = 0) -> None:
+    def __init__(
+        self,
+        request: Request,
+        study_id: str,
+        seen: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
+    ) -> None:
         self.request, self.session = request, sessions_of(request).get(study_id)
         self.study, self.seen = self.session.study, seen
         self.filters = Filters.of(request.query_params.multi_items())

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Request, Response
 from aspectlens.app.store.edits import Conflict
 from aspectlens.app.store.setup import topics_edit
 from aspectlens.app.web.links import study_address
-from aspectlens.app.web.pages import Page, done, draw, rendered, sessions_of
+from aspectlens.app.web.pages import LARGEST_NUMBER, Page, done, draw, rendered, sessions_of
 from aspectlens.app.work.adding import add_files
 from aspectlens.app.work.reading import Choices, read
 from aspectlens.errors import AspectlensError
@@ -103,7 +103,7 @@ def count(page: Page) -> Any:
 
 
 @router.post("/undo")
-def undo(page: Page, step: Annotated[int, Body(embed=True)]) -> Any:
+def undo(page: Page, step: Annotated[int, Body(embed=True, ge=0, le=LARGEST_NUMBER)]) -> Any:
     with page.session.changing:
         before, last = page.study.setup(), page.study.edits.last_step()
         page.study.edits.undo(step)

@@ -1,0 +1,163 @@
+"""The app on a large study, against the command line: filters, memory and analysis. Linux only.
+
+The study repeats saved results, each time under another order number, date, rating and product.
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import httpx
+
+from benchmarks.process import measure
+
+VIEWS = {
+    "a period": "points?from=2024-01&to=2025-06",
+    "a rating": "points?rating=..4",
+    "a column, read for the first time": "points?is.product=Model+7",
+    "a search, with its key points": "points?words=the",
+    "a search, with its reviews": "reviews?words=%22not+work%22",
+    "trends of a rating": "trends?rating=2..",
+    "groups of a period": "groups?by=product&from=2023-03",
+}
+
+
+class Times(NamedTuple):
+    """Processor time is the steadier of the two on a busy machine."""
+
+    clock: float
+    processor: float
+
+    def __str__(self) -> str:
+        return f"{self.clock:.1f} s ({self.processor:.1f} s of processor)"
+
+    def against(self, peer: "Times") -> str:
+        return f"{self.clock / peer.clock:.1%} ({self.processor / peer.processor:.1%})"
+
+
+class App:
+    def __init__(self, process: subprocess.Popen[str]) -> None:
+        assert process.stderr
+        self._status = Path("/proc", str(process.pid))
+        address = next(line.split()[1] for line in process.stderr if line.startswith("Open "))
+        self.client = httpx.Client(timeout=None, trust_env=False)
+        self.client.get(address)
+        made = self.client.post(address.partition("?")[0] + "studies", json={"name": "Large"})
+        self.client.base_url = httpx.URL(address).join(made.json()["go"].removesuffix("files"))
+
+    def add(self, path: Path) -> None:
+        """Returns when its reviews are analysed and counted. It asks as often as a page does."""
+        with path.open("rb") as file:
+            self.client.put("uploads", params={"name": path.name}, content=file)
+        uploads = re.findall(r"uploads/(\w+)/discard", self.get("files"))
+        self.client.post("files", json={"uploads": uploads}).raise_for_status()
+        while json.loads(self.get("status"))["busy"]:
+            time.sleep(0.7)
+
+    def get(self, page: str) -> str:
+        answer = self.client.get(page)
+        assert answer.status_code == 200, answer.text
+        return answer.text
+
+    def processor_seconds(self) -> float:
+        ticks = (self._status / "stat").read_text().rpartition(")")[2].split()[11:13]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+    def peak_megabytes(self) -> float:
+        return int((self._status / "status").read_text().partition("VmHWM:")[2].split()[0]) / 1e3
+
+    def timed(self, *steps: partial[object]) -> Times:
+        clock, processor = time.perf_counter(), self.processor_seconds()
+        for step in steps:
+            step()
+        return Times(time.perf_counter() - clock, self.processor_seconds() - processor)
+
+
+@contextmanager
+def running(folder: Path) -> Iterator[App]:
+    command = [sys.executable, "-m", "aspectlens", "app", "--no-browser", "--port", "0"]
+    with subprocess.Popen([*command, "--folder", folder], stderr=subprocess.PIPE, text=True) as app:
+        try:
+            yield App(app)
+        finally:
+            app.terminate()
+
+
+def command_line(*arguments: object) -> Times:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    seconds = measure(*arguments).seconds
+    return Times(seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+
+
+def write_results(path: Path, saved: list[Path], count: int) -> None:
+    records = [json.loads(line) for file in saved for line in file.read_bytes().splitlines()]
+    random = Random(0)
+    with path.open("w", encoding="utf-8") as file:
+        for number in range(1, count + 1):
+            record = random.choice(records)
+            day = date(2023, 1, 1) + timedelta(days=random.randrange(3 * 365))
+            meta = {"date": str(day), "rating": random.randint(1, 5)}
+            meta["product"] = f"Model {random.randrange(30)}"
+            own = {"id": str(number), "source": "large.csv", "id_scope": None, "meta": meta}
+            print(
+                json.dumps(record | own | {"text": f"{record['text']} Order {number}."}), file=file
+            )
+
+
+def large_study(folder: Path, saved: list[Path], count: int) -> None:
+    write_results(results := folder / "large.jsonl", saved, count)
+    report = command_line("report", results, "-o", folder / "report.html")
+    print(f"The report of {count:,} reviews: {report}", flush=True)
+    with running(folder / "large") as app:
+        print(f"Opening them as a study: {app.timed(partial(app.add, results))}", flush=True)
+        print(f"The first page: {app.timed(partial(app.get, 'points'))}", flush=True)
+        for name, page in VIEWS.items():
+            times = app.timed(partial(app.get, page))
+            print(f"{name}: {times}, {times.against(report)} of the report", flush=True)
+        print(f"Peak memory: {app.peak_megabytes():.0f} MB", flush=True)
+        correct = partial(app.client.post, "check/1", json={"opinions": []})
+        times = app.timed(correct, partial(app.get, "points"))
+        print(f"A correction, and its figures: {times}, {times.against(report)}", flush=True)
+        while json.loads(app.get("status"))["busy"]:
+            time.sleep(0.7)
+        print(f"Peak memory, with the count after it: {app.peak_megabytes():.0f} MB", flush=True)
+
+
+def analysis(folder: Path, export: Path) -> None:
+    """Both from their start until there are key points to show."""
+    theirs = command_line("analyze", export, "-o", folder / "results.jsonl")
+    began = time.perf_counter()
+    with running(folder / "small") as app:
+        app.add(export)
+        ours = Times(time.perf_counter() - began, app.processor_seconds())
+    print(f"Analysis: command line {theirs}, app {ours}: {theirs.against(ours)} of its rate")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--results", type=Path, nargs="+", help="saved results, as JSON Lines")
+    parser.add_argument("--reviews", type=int, default=200_000)
+    parser.add_argument("--export", type=Path, help="a file of reviews to analyse")
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        if arguments.results:
+            large_study(Path(scratch), arguments.results, arguments.reviews)
+        if arguments.export:
+            analysis(Path(scratch), arguments.export)
+
+
+if __name__ == "__main__":
+    main()
