@@ -47,7 +47,7 @@ def _corrected(findings: Findings, study: Study, model: Model) -> Findings:
     changed = study.edits.versions("correction").items() ^ findings.stamp.corrections.items()
     places = (index.place_of(number) for number in sorted({int(key) for key, _ in changed}))
     counted = [place for place in places if place is not None and index.rows[place] != NONE]
-    stored = list(study.results(findings.stamp.setup, index.numbers[counted].tolist()))
+    stored = list(study.reviews.results(findings.stamp.setup, index.numbers[counted].tolist()))
     if not stored:
         return findings
     rows = index.rows[np.searchsorted(index.numbers, [one.number for one in stored])]

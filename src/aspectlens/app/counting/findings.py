@@ -35,7 +35,7 @@ class Stamp(NamedTuple):
         setup, edits = study.setup(), study.edits
         kept = frozenset(edits.values("point"))
         files = tuple(study.files())
-        return cls(setup, files, study.analysed(setup), kept, edits.versions("correction"))
+        return cls(setup, files, study.reviews.analysed(setup), kept, edits.versions("correction"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ def _gathered(
     chosen = {file.number: file.columns for file in stamp.files if file.columns}
     by_label: dict[str | None, Columns] = {}
     collector, builder = Collector(Columns(), by_label), IndexBuilder()
-    for done, stored in enumerate(study.records(stamp.setup)):
+    for done, stored in enumerate(study.reviews.records(stamp.setup)):
         report(Progress("Reading the results", done, stamp.analysed))
         if stored.file in chosen:
             by_label[file_label(stored.review)] = chosen[stored.file]

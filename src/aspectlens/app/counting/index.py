@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aspectlens.app.store.study import Stored, Study
+from aspectlens.app.store.reviews import Stored
+from aspectlens.app.store.study import Study
+from aspectlens.insights.breakdown import group_key
 from aspectlens.insights.columns import cell_text
 from aspectlens.insights.confounders import Mask
 from aspectlens.insights.corpus import NONE, Integers
@@ -20,6 +22,7 @@ from aspectlens.text.cleanup import readable
 SOURCE, LANGUAGE = "source_file", "detected_language"
 
 _TERM = re.compile(r'["“”„]([^"“”„]*)["“”]?|([^\s"“”„]+)')
+_ACCENT = re.compile("[\u0300-\u036f]")
 _MOST_COLUMNS = 200
 
 
@@ -36,15 +39,14 @@ class Column(NamedTuple):
         return cls(list(numbers), codes)
 
     def holds(self, wanted: Iterable[str]) -> Mask:
-        """As in the report's groups, case and spacing do not count."""
-        keys = set(map(_value_key, wanted))
-        fits: Mask = np.array([_value_key(value) in keys for value in self.values])[self.codes]
+        keys = set(map(group_key, wanted))
+        fits: Mask = np.array([group_key(value) in keys for value in self.values])[self.codes]
         return fits
 
     def commonest(self) -> list[tuple[str, int]]:
         spellings, counts = dict[str, str](), Counter[str]()
         for value, count in zip(self.values, np.bincount(self.codes).tolist(), strict=True):
-            counts[spellings.setdefault(_value_key(value), value)] += count
+            counts[spellings.setdefault(group_key(value), value)] += count
         return counts.most_common()
 
 
@@ -123,17 +125,14 @@ class _ColumnReader(NamedTuple):
     numbers: Integers
 
     def __call__(self, name: str) -> Column:
-        cells = {number: meta.get(name) for number, meta in self.study.metas()}
+        cells = {number: meta.get(name) for number, meta in self.study.reviews.metas()}
         return Column.of(cell_text(cells.get(number)) for number in self.numbers.tolist())
 
 
-def _value_key(value: str) -> str:
-    return " ".join(value.casefold().split())
-
-
 def _searched(text: str) -> bytes:
-    """As UTF-8, in which one emoji does not make a whole text four times as large."""
-    return unicodedata.normalize("NFC", readable(text)).casefold().encode()
+    """Without case or accents. In UTF-8 one emoji does not make a text four times as large."""
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", readable(text).casefold()))
+    return unicodedata.normalize("NFC", bare).encode()
 
 
 def _certainty(review: Review) -> float:

@@ -5,29 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from aspectlens.app.store.edits import Edit
+from aspectlens.app.store.written import opinion_fields, read_opinions
 from aspectlens.files.checked import as_checked
-from aspectlens.records import Opinion, Review, Span
-
-
-def opinions_as_json(opinions: list[Opinion]) -> list[dict[str, Any]]:
-    """As in a record, without the fields that are null."""
-    written = Review("", opinions).to_dict()["opinions"]
-    return [{name: value for name, value in one.items() if value is not None} for one in written]
-
-
-def opinions_from_json(written: list[dict[str, Any]]) -> list[Opinion]:
-    return [Opinion(**{name: _value(value) for name, value in one.items()}) for one in written]
-
-
-def _value(written: Any) -> Any:
-    return Span(**written) if type(written) is dict else written
+from aspectlens.records import Opinion, Review
 
 
 def correction_edit(review: int, opinions: list[Opinion], topics: Sequence[str]) -> Edit:
     """`topics` are those that the person could choose from."""
-    return Edit(
-        "correction", {"opinions": opinions_as_json(opinions), "topics": topics}, str(review)
-    )
+    return Edit("correction", {"opinions": opinion_fields(opinions), "topics": topics}, str(review))
 
 
 def corrected(found: Review, correction: dict[str, Any], topics: Collection[str]) -> Review:
@@ -43,7 +28,7 @@ def corrected(found: Review, correction: dict[str, Any], topics: Collection[str]
             return opinion
         return replace(opinion, topic=next((o.topic for o in news if _meet(o, opinion)), None))
 
-    opinions = map(with_topic, opinions_from_json(correction["opinions"]))
+    opinions = map(with_topic, read_opinions(correction["opinions"]))
     return as_checked(replace(found, opinions=list(dict.fromkeys(opinions))))
 
 

@@ -1,28 +1,18 @@
-"""A study: its files, their reviews, and what the model found in each."""
+"""A study: its name, and the files that were added to it."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-from aspectlens.app.store.corrections import (
-    corrected,
-    correction_edit,
-    opinions_as_json,
-    opinions_from_json,
-)
 from aspectlens.app.store.database import Database, as_json
 from aspectlens.app.store.edits import Edit, Edits, add_edits
+from aspectlens.app.store.reviews import Reviews, add_reviews
 from aspectlens.app.store.setup import Setup
-from aspectlens.files.checked import mark_of
-from aspectlens.files.values import plain
+from aspectlens.app.store.written import columns_json, read_columns
 from aspectlens.insights.columns import Columns
-from aspectlens.records import Answer, Response, Review, answers_of
-
-# Reviews are read a page at a time, so that a long reading keeps no writer waiting.
-_PAGE = 1_000
-_SAVE_RESULT = "REPLACE INTO results SELECT number, ?, ? FROM reviews WHERE number = ?"
+from aspectlens.records import Review
 
 
 class StoredFile(NamedTuple):
@@ -46,15 +36,10 @@ class NewFile:
     analysed_with: Setup | None = None
 
 
-class Stored(NamedTuple):
-    number: int
-    file: int
-    review: Review
-
-
 class Study:
     def __init__(self, database: Database) -> None:
         self._database, self.edits = database, Edits(database)
+        self.reviews = Reviews(database, self.edits)
         self.path, self.id = database.path, database.path.stem
 
     @property
@@ -75,20 +60,20 @@ class Study:
     def files(self) -> list[StoredFile]:
         query = "SELECT number, name, batch, added, reviews, columns FROM files ORDER BY number"
         return [
-            StoredFile(number, json.loads(name), batch, added, reviews, _columns(columns))
+            StoredFile(number, json.loads(name), batch, added, reviews, read_columns(columns))
             for number, name, batch, added, reviews, columns in self._database.rows(query)
         ]
 
     def size(self) -> int:
         return sum(file.reviews for file in self.files())
 
-    def numbers(self) -> list[int]:
-        query = "SELECT number FROM reviews INDEXED BY reviews_by_file"
-        return sorted(number for (number,) in self._database.rows(query))
+    def analysed(self) -> int:
+        """How many reviews have a result of the topics and the model of now."""
+        return self.reviews.analysed(self.setup())
 
-    def analysed(self, setup: Setup) -> int:
-        [(count,)] = self._database.rows("SELECT count(*) FROM results WHERE setup = ?", setup.key)
-        return int(count)
+    def checked(self) -> list[int]:
+        """The numbers of the reviews that have a correction."""
+        return list(map(int, self.edits.values("correction")))
 
     def add(self, files: Iterable[NewFile], edits: Iterable[Edit] = ()) -> int:
         """Adds all of the files or, if one turns out bad, none. Gives the number of reviews."""
@@ -96,31 +81,18 @@ class Study:
         with self._database.writing() as connection:
             add_edits(connection, edits)
             for file in files:
-                facts = (
-                    as_json(file.name),
-                    batch,
-                    date.today().isoformat(),
-                    _written(file.columns),
-                )
-                run, count = connection.execute, 0
-                number = run("INSERT INTO files VALUES (NULL, ?, ?, ?, 0, ?)", facts).lastrowid
-                for review in file.reviews:
-                    values = (number, as_json(plain(review.meta)), _review_json(review))
-                    row = run("INSERT INTO reviews VALUES (NULL, ?, ?, ?)", values).lastrowid or 0
-                    if setup := file.analysed_with:
-                        run(_SAVE_RESULT, (setup.key, _result_json(review), row))
-                    if setup and mark_of(review):
-                        edit = correction_edit(row, review.opinions, setup.topic_names)
-                        add_edits(connection, [edit])
-                    count += 1
-                run("UPDATE files SET reviews = ? WHERE number = ?", (count, number))
+                facts = (as_json(file.name), batch, str(date.today()), columns_json(file.columns))
+                added = connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, 0, ?)", facts)
+                number = added.lastrowid or 0
+                count = add_reviews(connection, number, file.reviews, file.analysed_with)
+                connection.execute("UPDATE files SET reviews = ? WHERE number = ?", (count, number))
                 total += count
         return total
 
     def set_columns(self, file: int, columns: Columns | None) -> None:
         with self._database.writing() as connection:
             query = "UPDATE files SET columns = ? WHERE number = ?"
-            connection.execute(query, (_written(columns), file))
+            connection.execute(query, (columns_json(columns), file))
 
     def remove_file(self, file: int) -> None:
         """Its reviews go too, and their corrections."""
@@ -134,93 +106,3 @@ class Study:
                 "DELETE FROM steps WHERE NOT EXISTS (SELECT 1 FROM edits WHERE step = steps.number)"
             )
             connection.execute("DELETE FROM files WHERE number = ?", [file])
-
-    def save_results(self, setup: Setup, results: Iterable[tuple[int, Review]]) -> None:
-        key = setup.key
-        rows = [(key, _result_json(review), number) for number, review in results]
-        with self._database.writing() as connection:
-            connection.executemany(_SAVE_RESULT, rows)
-
-    def inputs(self, file: int | None = None) -> Iterator[Stored]:
-        """The reviews as they were read, of one file or of all."""
-        return self._inputs("ifnull(file = ?, 1)", file)
-
-    def inputs_numbered(self, numbers: Sequence[int]) -> Iterator[Stored]:
-        return self._inputs(*_among(numbers))
-
-    def unanalysed(self, setup: Setup) -> Iterator[Stored]:
-        return self._inputs("setup IS NOT ?", setup.key)
-
-    def results(self, setup: Setup, numbers: Sequence[int] | None = None) -> Iterator[Stored]:
-        """The reviews that are analysed with the setup, or some of them, with their corrections."""
-        corrections, topics = self.edits.values("correction"), setup.topic_names
-        condition, *values = ("1",) if numbers is None else _among(numbers)
-        rows = self._rows(f"+setup = ? AND {condition}", setup.key, *values)
-        for number, file, meta, given, result in rows:
-            fields, found = json.loads(given), json.loads(result)
-            del fields["answers"]
-            found["opinions"] = opinions_from_json(found["opinions"])
-            review = Review(**fields, **found, meta=json.loads(meta))
-            if correction := corrections.get(str(number)):
-                review = corrected(review, correction, topics)
-            yield Stored(number, file, review)
-
-    def records(self, setup: Setup) -> Iterator[Stored]:
-        """All results as a file of them has them: the first review names the topics."""
-        for position, stored in enumerate(self.results(setup)):
-            named = (
-                stored.review
-                if position
-                else replace(stored.review, asked_topics=setup.topic_names)
-            )
-            yield stored._replace(review=named)
-
-    def metas(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Each review's number and its other columns."""
-        last, query = 0, "SELECT number, meta FROM reviews WHERE number > ? ORDER BY number LIMIT ?"
-        while page := self._database.rows(query, last, 10 * _PAGE):
-            numbers, metas = zip(*page, strict=True)
-            yield from zip(numbers, json.loads(f"[{','.join(metas)}]"), strict=True)
-            last = numbers[-1]
-
-    def _inputs(self, condition: str, *values: object) -> Iterator[Stored]:
-        for number, file, meta, given, _ in self._rows(condition, *values):
-            fields = json.loads(given)
-            answers = tuple(Answer(*answer) for answer in fields.pop("answers"))
-            yield Stored(number, file, Response(**fields, meta=json.loads(meta), answers=answers))
-
-    def _rows(self, condition: str, *values: object) -> Iterator[Any]:
-        last, query = (
-            0,
-            (
-                "SELECT number, file, meta, reviews.review, result "
-                "FROM reviews LEFT JOIN results ON results.review = number "
-                f"WHERE number > ? AND {condition} ORDER BY number LIMIT {_PAGE}"
-            ),
-        )
-        while page := self._database.rows(query, last, *values):
-            yield from page
-            last = page[-1][0]
-
-
-def _among(numbers: Sequence[int]) -> tuple[str, str]:
-    return "number IN (SELECT value FROM json_each(?))", as_json(list(numbers))
-
-
-def _review_json(review: Review) -> str:
-    answers = [[answer.question, answer.start, answer.end] for answer in answers_of(review)]
-    fields = {name: getattr(review, name) for name in ("text", "id", "id_scope", "source")}
-    return as_json(fields | {"answers": answers})
-
-
-def _result_json(review: Review) -> str:
-    fields = {name: getattr(review, name) for name in ("status", "language", "model")}
-    return as_json(fields | {"opinions": opinions_as_json(review.opinions)})
-
-
-def _written(columns: Columns | None) -> str:
-    return as_json(columns and vars(columns))
-
-
-def _columns(written: str) -> Columns | None:
-    return Columns(**fields) if (fields := json.loads(written)) else None

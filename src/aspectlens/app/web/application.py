@@ -13,9 +13,20 @@ from starlette.exceptions import HTTPException
 from aspectlens.app.store.edits import Conflict
 from aspectlens.app.store.folder import NotFound
 from aspectlens.app.web.pages import draw
-from aspectlens.app.web.routes import check, explore, export, files, points, studies, topics
+from aspectlens.app.web.routes import (
+    check,
+    explore,
+    export,
+    files,
+    model,
+    points,
+    reviews,
+    studies,
+    topics,
+)
 from aspectlens.app.web.wording import in_app_words
-from aspectlens.app.work.session import NotReady, Sessions
+from aspectlens.app.work.counts import NotReady
+from aspectlens.app.work.session import Sessions
 from aspectlens.errors import AspectlensError
 from aspectlens.report.drawing import TEMPLATES
 
@@ -34,7 +45,7 @@ def create_app(sessions: Sessions) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.state.sessions = sessions
     app.include_router(studies.home)
-    for module in (studies, files, explore, topics, points, check, export):
+    for module in (studies, files, explore, reviews, topics, points, check, model, export):
         app.include_router(module.router, prefix="/studies/{study_id}")
     app.get("/static/{name}")(_static)
     for fault in (AspectlensError, OSError, HTTPException, RequestValidationError):

@@ -52,14 +52,10 @@ def _rating_ranges(ratings: set[float | None]) -> list[str]:
 
 def _rating_in_words(written: str) -> str:
     least, most = rating_range(written)
-    if least is None or most is None:
-        return (
-            f"{most:g} or less"
-            if most is not None
-            else "any"
-            if least is None
-            else f"{least:g} or more"
-        )
+    if least is None:
+        return "any" if most is None else f"{most:g} or less"
+    if most is None:
+        return f"{least:g} or more"
     return f"{least:g}" if least == most else f"{least:g} to {most:g}"
 
 

@@ -1,6 +1,7 @@
 """Draws the pages, with the app's templates and the report's."""
 
 from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,8 @@ from fastapi.responses import HTMLResponse
 
 from aspectlens.app.counting.filters import Filters
 from aspectlens.app.counting.news import latest_files
+from aspectlens.app.counting.view import View
+from aspectlens.app.web.filter_bar import COLUMN_LABELS, FilterBar, in_words
 from aspectlens.app.web.links import Links, study_address
 from aspectlens.app.web.wording import in_app_words, time_left
 from aspectlens.app.work.session import Sessions
@@ -52,9 +55,16 @@ def draw(request: Request, template: str, **context: Any) -> HTMLResponse:
     return HTMLResponse(rendered(request, template, **context))
 
 
-def done(message: str = "", go: str | None = None) -> dict[str, str | None]:
+@dataclass(frozen=True)
+class Done:
     """The answer to a form: the script goes to that address, or reloads, and shows the message."""
-    return {"message": message.encode(errors="replace").decode(), "go": go}
+
+    message: str
+    go: str | None
+
+
+def done(message: str = "", go: str | None = None) -> Done:
+    return Done(message.encode(errors="replace").decode(), go)
 
 
 def sessions_of(request: Request) -> Sessions:
@@ -81,8 +91,12 @@ class StudyPage:
 
     def state(self) -> str:
         """Changes when there are figures of other reviews to show than before."""
-        counted = self.session.counted()
+        counted = self.session.counts.standing()
         return f"{counted.stamp.setup.key}-{len(counted.index)}" if counted else ""
+
+    def view(self) -> View:
+        sessions_of(self.request).make_room_for(self.session)
+        return self.session.counts.view(self.filters)
 
     def status(self) -> dict[str, Any]:
         study, files = self.study, self.study.files()
@@ -90,8 +104,8 @@ class StudyPage:
             "session": self.session,
             "links": self.links,
             "size": sum(file.reviews for file in files),
-            "analysed": study.analysed(study.setup()),
-            "counted_reviews": self.session.reviews_in_memory if self.state() else 0,
+            "analysed": study.analysed(),
+            "counted_reviews": self.session.counts.reviews_in_memory if self.state() else 0,
             "has_news": bool(latest_files(files)),
         }
 
@@ -100,12 +114,18 @@ class StudyPage:
         common = {
             "study": self.study,
             "filters": self.filters,
+            "chips": in_words(self.filters),
             "here": self.request.scope["path"].rpartition("/")[2],
             "seen": self._last_edit,
             "state": "" if context.get("is_waiting") else self._state or self.state(),
             "last_step": self.study.edits.last_step(),
         }
         return draw(self.request, template, **common | self.status() | context)
+
+    def draw_view(self, template: str, view: View, **context: Any) -> HTMLResponse:
+        """A page under the bar of filters."""
+        bar = {"bar": FilterBar.of(view.findings), "column_labels": COLUMN_LABELS}
+        return self.draw(template, view=view, **bar, **context)
 
 
 Page = Annotated[StudyPage, Depends()]

@@ -1,9 +1,9 @@
 """A request's body as a file. The name that comes with it is only ever shown."""
 
-import secrets
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
@@ -18,21 +18,27 @@ TOO_LARGE = (
 )
 
 
-async def _received(request: Request) -> AsyncIterator[Path]:
+def _scratch(request: Request) -> Iterator[Path]:
+    with TemporaryDirectory(dir=sessions_of(request).folder.scratch) as folder:
+        yield Path(folder)
+
+
+# A folder that lasts until the answer is sent.
+Scratch = Annotated[Path, Depends(_scratch)]
+
+
+async def _received(request: Request, scratch: Scratch) -> Path:
     if int(request.headers.get("content-length", 0)) > MOST_BYTES:
         raise HTTPException(413, TOO_LARGE)
-    path = sessions_of(request).folder.scratch / secrets.token_hex(8)
     try:
-        with path.open("wb") as file:
+        with (path := scratch / "received").open("wb") as file:
             async for part in request.stream():
                 if file.tell() + len(part) > MOST_BYTES:
                     raise HTTPException(413, TOO_LARGE)
                 file.write(part)
-        yield path
     except ClientDisconnect as error:
         raise HTTPException(400, "The upload was broken off. Add the file again.") from error
-    finally:
-        path.unlink(missing_ok=True)
+    return path
 
 
 Received = Annotated[Path, Depends(_received)]

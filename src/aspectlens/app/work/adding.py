@@ -9,9 +9,9 @@ from aspectlens.app.store.setup import Setup, topics_edit
 from aspectlens.app.store.study import NewFile, Study
 from aspectlens.app.work.reading import Reading, with_its_question
 from aspectlens.files.checked import mark_of
-from aspectlens.inference.topics.definitions import PRESETS, Topic, as_topics, name_key
+from aspectlens.inference.topics.definitions import Topic, as_topics, name_key
 from aspectlens.insights.columns import Columns
-from aspectlens.pipeline.update import Holdings
+from aspectlens.pipeline.update import Holdings, preset_with, topic_keys
 from aspectlens.records import Review
 
 
@@ -21,18 +21,24 @@ class Added(NamedTuple):
 
 
 def add_files(study: Study, readings: Sequence[Reading]) -> Added:
-    holdings = Holdings("the study", (stored.review for stored in study.inputs()), Columns())
+    holdings = Holdings(
+        "the study", (stored.review for stored in study.reviews.inputs()), Columns()
+    )
     setup, edits = study.setup(), []
     saved = [reading for reading in readings if not reading.export]
     topics = _topics_of(saved[0].reviews) if saved and not study.files() else ()
-    if topics and _keys(topics) != _keys(setup.topics):
+    if topics and topic_keys(topics) != topic_keys(setup.topics):
         setup, edits = replace(setup, topics=topics), [topics_edit(topics)]
     files = []
     for reading in saved:
         if any(are_new := holdings.are_new(reading.reviews)):
             # Results of other topics are kept for their corrections, and are analysed again.
             topics = _topics_of(reading.reviews)
-            made_with = setup if _keys(topics) == _keys(setup.topics) else Setup(topics, "unknown")
+            made_with = (
+                setup
+                if topic_keys(topics) == topic_keys(setup.topics)
+                else Setup(topics, "unknown")
+            )
             reviews = _as_kept(compress(reading.reviews, are_new), made_with)
             files.append(NewFile(reading.name, reviews, reading.sample.chosen, made_with))
     by_input = {reading.export.input: reading for reading in readings if reading.export}
@@ -54,14 +60,9 @@ def _as_kept(reviews: Iterable[Review], setup: Setup) -> Iterator[Review]:
 
 
 def _topics_of(results: Iterable[Review]) -> tuple[Topic, ...]:
-    """Results know their topics by name only. A preset's names bring its descriptions back."""
+    """By their names alone, unless those are a preset's, which brings its descriptions back."""
     names: dict[str, str] = {}
     for review in results:
         for name in (*review.asked_topics, *(o.topic for o in review.opinions if o.topic)):
             names.setdefault(name_key(name), name)
-    presets = (topics for preset in PRESETS if _keys(topics := as_topics(preset)) == set(names))
-    return next(presets, None) or as_topics(list(names.values()))
-
-
-def _keys(topics: Iterable[Topic]) -> set[str]:
-    return {name_key(topic.name) for topic in topics}
+    return as_topics(preset_with(names) or list(names.values()))

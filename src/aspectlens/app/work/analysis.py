@@ -20,13 +20,13 @@ def analyse(
     study: Study, setup: Setup, model: AnyModel, workers: int, report: Callable[[Progress], None]
 ) -> None:
     """Results are saved as they come. What a kill loses is still waiting, and is done again."""
-    request, done, total = Request(setup.topics), study.analysed(setup), study.size()
+    request, done, total = Request(setup.topics), study.reviews.analysed(setup), study.size()
     report(Progress("Analysing", done, total))
     model.require_analysis(request)
     numbers: deque[int] = deque()
 
     def waiting() -> Iterator[Review]:
-        for stored in study.unanalysed(setup):
+        for stored in study.reviews.unanalysed(setup):
             numbers.append(stored.number)
             yield stored.review
 
@@ -36,9 +36,9 @@ def analyse(
         for result in in_chunks(partial(model.analyze, request=request), waiting(), workers):
             unsaved.append((numbers.popleft(), result))
             if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-                study.save_results(setup, unsaved)
+                study.reviews.save_results(setup, unsaved)
                 unsaved, saved_at = [], time.monotonic()
             done += 1
             report(Progress("Analysing", done, max(total, done)))
     finally:
-        study.save_results(setup, unsaved)
+        study.reviews.save_results(setup, unsaved)

@@ -55,10 +55,10 @@ class Marked:
 
 def unchecked(study: Study, findings: Findings) -> Iterator[int]:
     """The reviews' numbers. Of those with one text, only the first is asked about."""
-    index, checked = findings.index, study.edits.values("correction")
+    index, checked = findings.index, set(study.checked())
     places = index.counted[np.argsort(index.certainty[index.counted], kind="stable")]
     numbers = (int(index.numbers[place]) for place in index.first_of_each_text(places))
-    return (number for number in numbers if str(number) not in checked)
+    return (number for number in numbers if number not in checked)
 
 
 def words_of(review: Review) -> Iterator[tuple[str, str, int, int]]:

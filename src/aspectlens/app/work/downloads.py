@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from aspectlens.app.counting.findings import Findings
 from aspectlens.app.store.setup import Setup
 from aspectlens.app.store.study import Study
+from aspectlens.app.work.session import Session
 from aspectlens.files.writing import write_table
 from aspectlens.inference.topics.definitions import Topic
 from aspectlens.records import Review
@@ -18,7 +18,7 @@ class _Results:
     setup: Setup
 
     def __iter__(self) -> Iterator[Review]:
-        return (stored.review for stored in self.study.records(self.setup))
+        return (stored.review for stored in self.study.reviews.records(self.setup))
 
 
 def write_results(study: Study, path: Path) -> None:
@@ -26,7 +26,9 @@ def write_results(study: Study, path: Path) -> None:
     write_table(_Results(study, study.setup()), path, notify=lambda _: None)
 
 
-def topics_or_themes(study: Study, findings: Findings | None) -> tuple[Topic, ...]:
+def topics_or_themes(session: Session) -> tuple[Topic, ...]:
     """The study's topics or, where it has none, its themes as `topics suggest` writes them."""
-    themes = findings.themes if findings else None
-    return study.setup().topics or tuple(theme.as_topic() for theme in themes or ())
+    if topics := session.study.setup().topics:
+        return topics
+    themes = findings.themes if (findings := session.counts.ready()) else None
+    return tuple(theme.as_topic() for theme in themes or ())

@@ -35,7 +35,7 @@ def try_topic(
     workers: int,
 ) -> Trial:
     """All the `topics` are looked for, since they compete for words."""
-    drawn, naming = _drawn(study.numbers(), _RANDOM_REVIEWS), []
+    drawn, naming = _drawn(study.reviews.numbers(), _RANDOM_REVIEWS), []
     if findings:
         index = findings.index
         naming = index.numbers[index.matching(topic.name, index.rows != NONE)].tolist()
@@ -58,7 +58,7 @@ def _drawn(numbers: list[int], most: int) -> list[int]:
 
 
 def _reviews(study: Study, numbers: list[int]) -> Iterator[Review]:
-    by_number = {stored.number: stored.review for stored in study.inputs_numbered(numbers)}
+    by_number = {stored.number: stored.review for stored in study.reviews.inputs_numbered(numbers)}
     return (by_number[number] for number in numbers if number in by_number)
 
 

@@ -61,13 +61,15 @@ def tuned_models(study: Study, folder: Folder) -> list[Tuned]:
 
 def fine_tune(study: Study, folder: Folder, report: Callable[[Progress], None]) -> None:
     report(Progress("Getting ready to learn"))
-    setup, numbers = study.setup(), list(map(int, study.edits.values("correction")))
+    setup, numbers = study.setup(), study.checked()
     output = folder.next_model(study)
     with TemporaryDirectory(dir=folder.scratch) as scratch:
         labels, topics, model, log = (
             Path(scratch, name) for name in ("checked.csv", "topics.yaml", output.name, "log")
         )
-        write_table([one.review for one in study.results(setup, numbers)], labels, lambda _: None)
+        write_table(
+            [one.review for one in study.reviews.results(setup, numbers)], labels, lambda _: None
+        )
         command = ["train", labels.name, "--from", "default", "-o", model.name]
         if setup.topics:
             topics.write_bytes(to_yaml(setup.topics).encode())

@@ -1,12 +1,12 @@
 """Dropping files, saying how each is read, and adding them to the study."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
 
 from aspectlens.app.store.folder import NotFound
 from aspectlens.app.store.study import StoredFile, Study
-from aspectlens.app.web.pages import Page, done
+from aspectlens.app.web.pages import Done, Page, done
 from aspectlens.app.web.receiving import TOO_LARGE, Received
 from aspectlens.app.work.adding import add_files
 from aspectlens.app.work.reading import Choices, ColumnChoices, Reading, Sample
@@ -30,25 +30,25 @@ def files(page: Page) -> Response:
 
 
 @router.put("/uploads")
-def upload(page: Page, name: str, path: Received) -> Any:
+def upload(page: Page, name: str, path: Received) -> Done:
     page.session.uploads.take(name, path)
     return done()
 
 
 @router.post("/uploads/{upload_id}")
-def choose(page: Page, upload_id: str, choices: Choices) -> Any:
+def choose(page: Page, upload_id: str, choices: Choices) -> Done:
     page.session.uploads.choose(upload_id, choices)
     return done()
 
 
 @router.post("/uploads/{upload_id}/discard")
-def discard(page: Page, upload_id: str) -> Any:
+def discard(page: Page, upload_id: str) -> Done:
     page.session.uploads.discard(upload_id)
     return done()
 
 
 @router.post("/files")
-def add(page: Page, uploads: Annotated[list[str], Body(embed=True)]) -> Any:
+def add(page: Page, uploads: Annotated[list[str], Body(embed=True)]) -> Done:
     session = page.session
     with session.changing:
         had_reviews = bool(page.study.size())
@@ -76,13 +76,13 @@ def columns(page: Page, number: int) -> Response:
 
 
 @router.post("/files/{number}")
-def set_columns(page: Page, number: int, choices: ColumnChoices) -> Any:
+def set_columns(page: Page, number: int, choices: ColumnChoices) -> Done:
     page.study.set_columns(number, _sample(page.study, _file(page.study, number), choices).chosen)
     return done("Saved. The figures now follow these columns.")
 
 
 @router.post("/files/{number}/remove")
-def remove(page: Page, number: int) -> Any:
+def remove(page: Page, number: int) -> Done:
     with page.session.changing:
         file = _file(page.study, number)
         page.study.remove_file(number)
@@ -96,4 +96,4 @@ def _file(study: Study, number: int) -> StoredFile:
 
 
 def _sample(study: Study, file: StoredFile, choices: ColumnChoices) -> Sample:
-    return Sample((stored.review for stored in study.inputs(file.number)), choices)
+    return Sample((stored.review for stored in study.reviews.inputs(file.number)), choices)

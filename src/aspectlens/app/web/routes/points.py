@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
 
 from aspectlens.app.counting.findings import reviews_by_point
 from aspectlens.app.store.points import KeptPoints
-from aspectlens.app.web.pages import Page, StudyPage, done
+from aspectlens.app.web.pages import Done, Page, StudyPage, done
 from aspectlens.app.web.receiving import Received, known_as
 from aspectlens.app.work.point_edits import PointEditor, replace_points
 from aspectlens.insights.key_points.assignment import PointKind
@@ -23,7 +23,7 @@ Names = Annotated[list[str], Body(embed=True, default_factory=list)]
 
 @router.get("/edit-points")
 def edit(page: Page, kind: PointKind = "problem") -> Response:
-    findings, kept = page.session.findings(), KeptPoints.of(page.study.edits)
+    findings, kept = page.session.counts.edited(), KeptPoints.of(page.study.edits)
     sized = zip(findings.assignment.points, reviews_by_point(findings), strict=True)
     shown = [(point, size) for point, size in sized if point.is_kept or size >= FEWEST_REVIEWS]
     return page.draw(
@@ -36,7 +36,7 @@ def edit(page: Page, kind: PointKind = "problem") -> Response:
 
 
 @router.post("/points/rename")
-def rename(page: Page, point: Text, title: Text, follow: bool = False) -> Any:
+def rename(page: Page, point: Text, title: Text, follow: bool = False) -> Done:
     with _editor(page) as editor:
         message = editor.rename(point, title)
     address = page.links.to("reviews", point=" ".join(title.split()), kind=point.partition(":")[0])
@@ -44,38 +44,38 @@ def rename(page: Page, point: Text, title: Text, follow: bool = False) -> Any:
 
 
 @router.post("/points/merge")
-def merge(page: Page, points: Names, follow: bool = False) -> Any:
+def merge(page: Page, points: Names, follow: bool = False) -> Done:
     with _editor(page) as editor:
         message = editor.merge(points)
     return done(message, page.links.to("points") if follow else None)
 
 
 @router.post("/points/hide")
-def hide(page: Page, points: Names, follow: bool = False) -> Any:
+def hide(page: Page, points: Names, follow: bool = False) -> Done:
     with _editor(page) as editor:
         return done(editor.hide(points), page.links.to("points") if follow else None)
 
 
 @router.post("/points/show")
-def show(page: Page, points: Names) -> Any:
+def show(page: Page, points: Names) -> Done:
     with _editor(page) as editor:
         return done(editor.hide(points, is_hidden=False))
 
 
 @router.post("/points/move")
-def move(page: Page, quote: Text, to: Text) -> Any:
+def move(page: Page, quote: Text, to: Text) -> Done:
     with _editor(page) as editor:
         return done(editor.move(quote, to))
 
 
 @router.post("/points/afresh")
-def afresh(page: Page) -> Any:
+def afresh(page: Page) -> Done:
     with page.session.changing:
         return done(replace_points(page.study, None, page.seen))
 
 
 @router.put("/points/file")
-def load(page: Page, name: str, path: Received) -> Any:
+def load(page: Page, name: str, path: Received) -> Done:
     with page.session.changing, known_as(name, path) as readable:
         return done(replace_points(page.study, read_points(readable), page.seen))
 
@@ -83,4 +83,4 @@ def load(page: Page, name: str, path: Received) -> Any:
 @contextmanager
 def _editor(page: StudyPage) -> Iterator[PointEditor]:
     with page.session.changing:
-        yield PointEditor(page.study, page.session.require_counted(), page.seen)
+        yield PointEditor(page.study, page.session.counts.required(), page.seen)

@@ -1,14 +1,14 @@
 """The list of studies, and what concerns a whole one: its name, its background work, and undo."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
 
 from aspectlens.app.store.edits import Conflict
 from aspectlens.app.store.setup import topics_edit
 from aspectlens.app.web.links import study_address
-from aspectlens.app.web.pages import LARGEST_NUMBER, Page, done, draw, rendered, sessions_of
+from aspectlens.app.web.pages import LARGEST_NUMBER, Done, Page, done, draw, rendered, sessions_of
 from aspectlens.app.work.adding import add_files
 from aspectlens.app.work.reading import Choices, read
 from aspectlens.errors import AspectlensError
@@ -40,13 +40,13 @@ def studies(request: Request) -> Response:
 
 
 @home.post("/studies")
-def create(request: Request, name: Name) -> Any:
+def create(request: Request, name: Name) -> Done:
     study = sessions_of(request).folder.create(_checked(name))
     return done(go=study_address(request.scope["root_path"], study.id) + "/files")
 
 
 @home.post("/example")
-def example(request: Request) -> Any:
+def example(request: Request) -> Done:
     sessions = sessions_of(request)
     path = next(path for folder in _EXAMPLE_FOLDERS if (path := folder / _EXAMPLE).exists())
     study = sessions.folder.create("Example: a made-up shop")
@@ -57,11 +57,11 @@ def example(request: Request) -> Any:
 
 @router.get("/settings")
 def settings(page: Page) -> Response:
-    return page.draw("settings", checked=len(page.study.edits.values("correction")))
+    return page.draw("settings", checked=len(page.study.checked()))
 
 
 @router.post("/rename")
-def rename(page: Page, name: Name, was: Name) -> Any:
+def rename(page: Page, name: Name, was: Name) -> Done:
     with page.session.changing:
         if page.study.name != was:
             raise Conflict
@@ -70,40 +70,43 @@ def rename(page: Page, name: Name, was: Name) -> Any:
 
 
 @router.post("/delete")
-def delete(page: Page) -> Any:
+def delete(page: Page) -> Done:
     sessions_of(page.request).delete(page.session)
     return done("Deleted the study.", f"{page.request.scope['root_path']}/")
 
 
 @router.get("/status")
-def status(page: Page) -> Any:
-    workers = (page.session.analysing, page.session.counting, page.session.tuning)
-    is_busy = any(worker.is_busy for worker in workers)
-    html = rendered(page.request, "status", **page.status())
-    return {"html": html, "busy": is_busy, "state": page.state(), "tuning": workers[2].is_busy}
+def status(page: Page) -> dict[str, object]:
+    is_busy, is_tuning = page.session.is_busy, page.session.tuning.is_busy  # before the rest
+    return {
+        "html": rendered(page.request, "status", **page.status()),
+        "busy": is_busy,
+        "state": page.state(),
+        "tuning": is_tuning,
+    }
 
 
 @router.post("/pause")
-def pause(page: Page) -> Any:
+def pause(page: Page) -> Done:
     page.session.pause()
     return done("Stopped. What is analysed is saved.")
 
 
 @router.post("/go-on")
-def go_on(page: Page) -> Any:
+def go_on(page: Page) -> Done:
     page.session.go_on()
     return done()
 
 
 @router.post("/count")
-def count(page: Page) -> Any:
+def count(page: Page) -> Done:
     page.session.counting.start()
     page.session.counting.wait(5)
     return done(go=page.links.to("points"))
 
 
 @router.post("/undo")
-def undo(page: Page, step: Annotated[int, Body(embed=True, ge=0, le=LARGEST_NUMBER)]) -> Any:
+def undo(page: Page, step: Annotated[int, Body(embed=True, ge=0, le=LARGEST_NUMBER)]) -> Done:
     with page.session.changing:
         before, last = page.study.setup(), page.study.edits.last_step()
         page.study.edits.undo(step)

@@ -1,15 +1,13 @@
 """Editing the topics: trying one on a sample, and applying them to every review."""
 
-from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 
 from aspectlens.app.store.setup import topics_edit
-from aspectlens.app.web.pages import Page, done
+from aspectlens.app.web.pages import Done, Page, done
 from aspectlens.app.web.receiving import Received, known_as
 from aspectlens.app.work.downloads import topics_or_themes
-from aspectlens.app.work.session import NotReady
 from aspectlens.app.work.trial import try_topic
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.topics.definitions import PRESETS, as_topics
@@ -21,20 +19,16 @@ Topics = Annotated[list[dict[str, Any]], Body(embed=True)]
 
 @router.get("/edit-topics")
 def edit(page: Page) -> Response:
-    findings = None
-    if not page.study.setup().topics:
-        with suppress(NotReady):
-            findings = page.session.require_counted()
     return page.draw(
         "edit_topics",
-        topics=list(map(vars, topics_or_themes(page.study, findings))),
+        topics=list(map(vars, topics_or_themes(page.session))),
         has_topics=bool(page.study.setup().topics),
         presets={name: list(map(vars, as_topics(path))) for name, path in PRESETS.items()},
     )
 
 
 @router.put("/topic-file")
-def read_file(page: Page, name: str, path: Received) -> Any:
+def read_file(page: Page, name: str, path: Received) -> list[dict[str, Any]]:
     """The file's topics, for the page to show before they are applied."""
     with known_as(name, path) as readable:
         return list(map(vars, as_topics(readable)))
@@ -48,12 +42,12 @@ def try_one(page: Page, topics: Topics, name: Annotated[str, Body()]) -> Respons
     if not page.study.size():
         raise AspectlensError("There are no reviews to try it on. Add a file first.")
     model = session.model(page.study.setup())
-    trial = try_topic(page.study, session.counted(), model, drafted, topic, session.workers)
+    trial = try_topic(page.study, session.counts.standing(), model, drafted, topic, session.workers)
     return page.draw("trial", trial=trial)
 
 
 @router.post("/edit-topics")
-def apply(page: Page, topics: Topics) -> Any:
+def apply(page: Page, topics: Topics) -> Done:
     drafted = as_topics(topics)
     with page.session.changing:
         if drafted == page.study.setup().topics:
