@@ -1,3 +1,6 @@
+import re
+from urllib.parse import urljoin
+
 import pytest
 
 from tests.app.running import App, Study
@@ -22,7 +25,8 @@ def own_app(tmp_path):
 @pytest.fixture(scope="package")
 def example_study(app):
     """Tests only read it."""
-    made = app.client.post(f"{app.root}/example", json={}).json()
+    offer = re.search(r'action="([^"]*/example)"', app.client.get(f"{app.root}/").text)[1]
+    made = app.client.post(urljoin(app.root, offer), json={}).json()
     study = Study(app, made["go"].split("/")[-2])
     study.settle()
     return study

@@ -1,7 +1,6 @@
 """The real command on a port of its own, and a client that uses it as the pages' scripts do."""
 
 import html
-import os
 import re
 import subprocess
 import sys
@@ -10,7 +9,7 @@ from urllib.parse import urljoin
 
 import httpx
 
-PATIENCE = float(os.environ.get("ASPECTLENS_PATIENCE", 120))  # seconds
+PATIENCE = 300  # seconds
 
 
 class App:

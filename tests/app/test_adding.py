@@ -41,8 +41,8 @@ def test_each_file_has_its_own_order_of_dates(app):
     study = app.study()
     study.add("uk.csv", "date,review\n03/04/2026,The lid leaks.\n", date_order="dmy")
     study.add("us.csv", "date,review\n03/04/2026,The zip broke.\n", date_order="mdy")
-    assert "Apr 2026 · review" in study.words("reviews", words="lid")
-    assert "Mar 2026 · review" in study.words("reviews", words="zip")
+    assert "Apr 2026 review" in study.words("reviews", words="lid")
+    assert "Mar 2026 review" in study.words("reviews", words="zip")
 
 
 def test_next_months_file_adds_only_what_is_new_and_says_what_it_brings(app):
@@ -77,7 +77,7 @@ def test_reviews_that_are_left_out_can_still_be_searched(app):
     long = "The handle came off in my hand on the second day, and nobody answers the phone."
     study = app.study(reviews=f'review\n"{long}"\n"{long}"\nL’écran est très joli.\n')
     assert "Left out: copy of another review" in study.words("reviews", words='"CAME  off" phone')
-    assert "1 review" in study.words("reviews", words="l'ÉCRAN")
+    assert "1 review" in study.words("reviews", words="l'ECRAN TRÈS")
     assert "No review matches" in study.words("reviews", words='"off came"')
 
 

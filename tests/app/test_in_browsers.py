@@ -9,10 +9,11 @@ from urllib.parse import urlencode
 import playwright.sync_api
 import pytest
 
-from tests.app.running import Study, until
+from tests.app.running import until
 
 ATTACK = "<img src=x onerror=alert(1)>\"'{{7*7}}</script>"
-VIEWS = "points topics trends groups ratings reviews edit-points edit-topics check model files export settings"
+VIEWS = """points topics trends groups ratings news reviews edit-points edit-topics check model
+    files files/1 export settings"""
 REVIEWS = """when,stars,shop,comment
 2026-01-13,1,North,😀 The parcel arrived two weeks late. Nice mug.
 2026-02-14,2,South,My parcel arrived very late.
@@ -22,7 +23,7 @@ RIGHT, SHIFT = "ArrowRight", "Shift"
 DROP = """(() => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([%s], %s));
-  document.getElementById("drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+  document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
 })()"""
 
 
@@ -40,7 +41,8 @@ def page(tab, app):
 def sees(page, selector, words=""):
     """Waits until a loaded page has the words in such an element."""
     script = f"""document.readyState === "complete" && !document.body.matches(".leaving") &&
-        [...document.querySelectorAll({json.dumps(selector)})].some(e => e.textContent.includes({json.dumps(words)}))"""
+        [...document.querySelectorAll({json.dumps(selector)})]
+            .some(e => e.textContent.includes({json.dumps(words)}))"""
 
     def is_there():
         with suppress(AssertionError, playwright.sync_api.Error):  # it may be between two pages
@@ -50,11 +52,9 @@ def sees(page, selector, words=""):
 
 
 def test_from_a_dropped_file_to_a_filtered_view(page):
-    page.click("[name=name]")
-    page.type("Mine\n")
-    sees(page, "#drop")
-    page.run(DROP % (json.dumps(REVIEWS), '"shop.csv"'))
+    page.run(DROP % (json.dumps(REVIEWS), '"our_shop.csv"'))
     sees(page, ".rows", "13 Jan 2026")
+    assert page.text(".study") == "our shop"
     assert page.each(".upload :checked", "e.value")[:3] == ["comment", "when", "stars"]
     page.click("#add")
     sees(page, "#problem .ranked", "late")
@@ -62,6 +62,7 @@ def test_from_a_dropped_file_to_a_filtered_view(page):
     page.click("#problem .count")
     sees(page, "#total", "2 reviews")
     assert all("late" in quote for quote in page.texts("#quote-list li:has(mark) blockquote"))
+    assert "In 67%" in page.text("#point")
     page.click("#words")
     page.type("weeks\n")
     sees(page, "#total", "1 review")
@@ -136,12 +137,13 @@ def test_every_view_fits_a_phone_and_keeps_names_as_text(page, app):
         assert all(page.each(boxes, "Boolean(e.labels.length || e.ariaLabel)")), view
 
 
-def test_an_empty_app_offers_the_example(page, own_app):
-    page.open(own_app.address)
+def test_the_first_page_starts_a_named_study_and_none_for_a_refused_file(page, app):
     assert "key=" not in page.run("location.href")
-    page.click("[action$=example] button")
-    sees(page, "#problem .ranked li")
-    assert "296 reviews" in Study(own_app, page.run("location.pathname").split("/")[-2]).words(
-        "settings"
-    )
-    page.open("about:blank")  # before its app stops
+    before = set(app.folder.glob("*.sqlite"))
+    page.run(DROP % ('""', '"empty.csv"'))
+    sees(page, "#upload-faults", "empty.csv: it is empty")
+    assert set(app.folder.glob("*.sqlite")) == before
+    page.faults.clear()  # Chromium logs the refusal
+    page.click("[name=name]")
+    page.type("Mine\n")
+    sees(page, ".study", "Mine")

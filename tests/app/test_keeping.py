@@ -25,7 +25,7 @@ def test_it_stops_and_goes_on_and_after_a_kill_has_every_correction(own_app):
 
     study.post("go-on")
     own_app.stop(kill=True)
-    assert stored.analysed(stored.setup()) < 2_501
+    assert stored.analysed() < 2_501
     own_app.start()
     assert "2,501 reviews" in study.words("points")
     assert "The lid leaks. praise Checked" in study.words("reviews", words="lid")
@@ -40,6 +40,16 @@ def test_a_study_of_format_1_opens_and_needs_no_new_analysis(app, fixtures):
     assert "Checked" in study.words("reviews", topic="price", opinion="negative")
     assert study.get("export/opinions.csv").text.count("a-model-of-format-1") >= 6
     assert study.undo() == "Undone: Moved a quote to “Late parcels”"
+
+
+def test_old_results_are_analysed_again_and_the_correction_stays(app, fixtures):
+    shutil.copy(fixtures / "format-1" / "study.sqlite", app.folder / "renewed.sqlite")
+    study = Study(app, "renewed")
+    study.settle()
+    study.post("analyse-again")
+    assert "Checked" in study.words("reviews", topic="price", opinion="negative")
+    assert "Model: default-" in study.words("points")
+    assert "a-model-of-format-1" not in study.get("export/opinions.csv").text
 
 
 def test_a_damaged_or_newer_study_is_named_and_the_others_open(app, fixtures, example_study):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aspectlens.app.counting.index import Index, IndexBuilder
+from aspectlens.app.counting.index import SOURCE, Index, IndexBuilder
 from aspectlens.app.store.points import KeptPoints, entry_key
 from aspectlens.app.store.setup import Setup
 from aspectlens.app.store.study import StoredFile, Study
@@ -19,6 +19,8 @@ from aspectlens.insights.key_points.assignment import Assignment
 from aspectlens.insights.key_points.points_file import Entry, PointsFile
 from aspectlens.insights.themes import Theme
 from aspectlens.pipeline.callbacks import Progress
+
+_MOST_GROUPS = 60
 
 
 class Stamp(NamedTuple):
@@ -53,6 +55,11 @@ class Findings:
     entries: dict[str, Entry]
     themes: list[Theme] | None
     theme_model: str | None
+
+    def grouping_columns(self) -> list[str]:
+        """The columns with a few values, such as the product. The file's name comes last."""
+        few = (f.name for f in self.corpus.facets if 2 < len(f.values) <= _MOST_GROUPS)
+        return sorted(few, key=lambda name: name == SOURCE)
 
     def can_stand_for(self, now: Stamp, is_analysing: bool) -> bool:
         """Whether `with_edits` can bring these up to date, or more are on their way anyway."""

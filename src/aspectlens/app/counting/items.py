@@ -69,7 +69,7 @@ def _counted(stored: Stored, row: int, shown: Mask, findings: Findings) -> Item:
     spans = [
         (*opinion[span].tolist(), style)
         for opinion in opinions[own]
-        for span, style in (("quote", f"polarity-{opinion['polarity']}"), ("target", "target"))
+        for span, style in (("quote", _style(opinion)), ("target", "target"))
         if opinion[span][1]
     ]
     text, moved = without_markup(review.text, {edge for span in spans for edge in span[:2]})
@@ -79,11 +79,20 @@ def _counted(stored: Stored, row: int, shown: Mask, findings: Findings) -> Item:
     return Item(stored.number, review, text, marks, said, month, measures.ratings[row])
 
 
+def _style(opinion: np.void) -> str:
+    return f"polarity-{opinion['polarity']} kind-{_sort(opinion)}"
+
+
+def _sort(opinion: np.void) -> str:
+    kind: int = opinion["kind"]
+    return POLARITIES[int(opinion["polarity"])] if kind == NONE else KINDS[kind]
+
+
 def _said(review: Review, row: int, findings: Findings) -> Said:
     corpus, assignment = findings.corpus, findings.assignment
     opinion, point = corpus.opinions[row], assignment.point_of[row]
     return Said(
-        POLARITIES[opinion["polarity"]] if opinion["kind"] == NONE else KINDS[opinion["kind"]],
+        _sort(opinion),
         int(opinion["polarity"]),
         review.text[slice(*opinion["quote"])],
         assignment.points[point] if point >= 0 else None,

@@ -21,7 +21,7 @@ class FilterBar(NamedTuple):
     months: Options
     ratings: Options
     own_columns: dict[str, Options]
-    columns: list[str]
+    columns: Options
 
     @classmethod
     def of(cls, findings: Findings) -> "FilterBar":
@@ -36,7 +36,7 @@ class FilterBar(NamedTuple):
                 for name, values in own.items()
                 if sum(bool(value) for value, _ in values) > 1
             },
-            index.column_names,
+            [*((name, name) for name in index.column_names), *COLUMN_LABELS.items()],
         )
 
 

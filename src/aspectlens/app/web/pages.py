@@ -16,6 +16,7 @@ from aspectlens.app.web.filter_bar import COLUMN_LABELS, FilterBar, in_words
 from aspectlens.app.web.links import Links, study_address
 from aspectlens.app.web.wording import in_app_words, time_left
 from aspectlens.app.work.session import Sessions
+from aspectlens.app.work.uploads import MOST_BYTES, TOO_LARGE
 from aspectlens.files.dates import first_day
 from aspectlens.files.reading.names import question_in
 from aspectlens.insights.columns import cell_text
@@ -36,6 +37,8 @@ def _environment() -> jinja2.Environment:
     )
     made.filters.update(month=lambda month: f"{first_day(month):%b %Y}")
     made.globals.update(
+        MOST_BYTES=MOST_BYTES,
+        TOO_LARGE=TOO_LARGE,
         address=lambda subject, **parts: _links.get().address(subject, **parts),
         view_address=lambda **view: _links.get().view_address(**view),
     )

@@ -10,12 +10,8 @@ from fastapi import Depends, HTTPException, Request
 from starlette.requests import ClientDisconnect
 
 from aspectlens.app.web.pages import sessions_of
-from aspectlens.app.work.uploads import MOST_BYTES
+from aspectlens.app.work.uploads import MOST_BYTES, TOO_LARGE
 from aspectlens.errors import AspectlensError
-
-TOO_LARGE = (
-    f"The file is over {MOST_BYTES // 10**6} MB. Split it, or pack it as .gz, and add it again."
-)
 
 
 def _scratch(request: Request) -> Iterator[Path]:

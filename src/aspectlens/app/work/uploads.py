@@ -14,6 +14,9 @@ from aspectlens.files.reading.inputs import inputs_in
 from aspectlens.files.reading.source import Source
 
 MOST_BYTES = 500_000_000
+TOO_LARGE = (
+    f"The file is over {MOST_BYTES // 10**6} MB. Split it, or pack it as .gz, and add it again."
+)
 
 _MOST_WAITING = 100
 _LONGEST_NAME = 200

@@ -6,8 +6,6 @@ import numpy as np
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from aspectlens.app.counting.findings import Findings
-from aspectlens.app.counting.index import SOURCE
 from aspectlens.app.counting.news import latest_files, news_of
 from aspectlens.app.web.pages import Page, StudyPage
 from aspectlens.app.web.wording import Notes
@@ -17,7 +15,7 @@ from aspectlens.report.page import section_context
 
 router = APIRouter()
 
-_MOST_VALUES, _MOST_GROUPS, _MOST_BARS = 500, 60, 11
+_MOST_VALUES, _MOST_BARS = 500, 11
 
 
 @router.get("/")
@@ -42,8 +40,8 @@ def trends(page: Page) -> Response:
 
 @router.get("/groups")
 def groups(page: Page) -> Response:
-    if not page.filters.get("by") and (by := _likeliest_groups(page.session.counts.edited())):
-        return RedirectResponse(page.links.to("groups", by=by))
+    if not page.filters.get("by") and (names := page.session.counts.edited().grouping_columns()):
+        return RedirectResponse(page.links.to("groups", by=names[0]))
     return _figures_page(page, "groups")
 
 
@@ -76,9 +74,3 @@ def _figures_page(page: StudyPage, template: str, **more: object) -> Response:
     view = page.view()
     sections = section_context(view.figures, Layout(view.figures)) | {"notes": Notes()}
     return page.draw_view(template, view, **sections, **more)
-
-
-def _likeliest_groups(findings: Findings) -> str | None:
-    """The first column with a few values, other than the file's name if there is one."""
-    few = [f.name for f in findings.corpus.facets if 2 < len(f.values) <= _MOST_GROUPS]
-    return min(few, key=lambda name: name == SOURCE, default=None)

@@ -7,10 +7,9 @@ from fastapi import APIRouter, Body, Response
 from aspectlens.app.store.folder import NotFound
 from aspectlens.app.store.study import StoredFile, Study
 from aspectlens.app.web.pages import Done, Page, done
-from aspectlens.app.web.receiving import TOO_LARGE, Received
+from aspectlens.app.web.receiving import Received
 from aspectlens.app.work.adding import add_files
 from aspectlens.app.work.reading import Choices, ColumnChoices, Reading, Sample
-from aspectlens.app.work.uploads import MOST_BYTES
 from aspectlens.errors import AspectlensError, counted
 
 router = APIRouter()
@@ -24,8 +23,6 @@ def files(page: Page) -> Response:
         uploads=uploads,
         readable=[upload for upload in uploads if isinstance(upload.reading, Reading)],
         files=page.study.files(),
-        most_bytes=MOST_BYTES,
-        too_large=TOO_LARGE,
     )
 
 

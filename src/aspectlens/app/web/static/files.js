@@ -1,13 +1,13 @@
 "use strict";
-// Takes files that are dropped anywhere on the page, or chosen.
+// Takes files that are dropped anywhere on the page, or chosen. Outside a study, they start one.
 const zone = $("#drop");
 
-async function upload(file) {
+async function upload(file, study) {
   if (file.size > zone.dataset.mostBytes) throw new Error(`${file.name}: ${zone.dataset.tooLarge}`);
   await file.slice(0, 1).arrayBuffer().catch(() => {
     throw new Error(`${file.name} cannot be read. If it is a folder, drop the files in it, or a ZIP of it.`);
   });
-  await ask(`${document.body.dataset.study}/uploads?${new URLSearchParams({ name: file.name })}`, "PUT", file);
+  await put(`${study}/uploads`, file);
 }
 
 function showFaults(faults) {
@@ -15,26 +15,34 @@ function showFaults(faults) {
   $("#upload-faults").replaceChildren(...notes);
 }
 
+async function newStudy({ name }) {
+  const stem = name.replace(/(\.\w+)+$/, "").replace(/[_\s]+/g, " ").trim().slice(0, 100);
+  const answer = await ask($("#create").getAttribute("action"), "POST", { name: stem || "Reviews" });
+  return (await answer.json()).go.replace(/\/files$/, "");
+}
+
 async function take(files) {
+  const study = document.body.dataset.study ?? await newStudy(files[0]);
   const faults = [];
   for (const file of files) {
     $("#uploading").textContent = `Reading ${file.name}…`;
-    await upload(file).catch((fault) => faults.push(fault.message));
+    await upload(file, study).catch((fault) => faults.push(fault.message));
   }
   if (faults.length < files.length) {
     sessionStorage.uploadFaults = JSON.stringify(faults);
-    return go();
+    return go({ go: `${study}/files` });
   }
+  if (!document.body.dataset.study) await ask(`${study}/delete`, "POST");
   $("#uploading").textContent = $("#picker").value = "";
   showFaults(faults);
 }
 
-$("#picker").addEventListener("change", ({ target }) => take([...target.files]));
+$("#picker").addEventListener("change", ({ target }) => working(null, () => take([...target.files])));
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     event.preventDefault();
     zone.classList.toggle("over", type === "dragover");
-    if (type === "drop") take([...event.dataTransfer.files]);
+    if (type === "drop" && event.dataTransfer.files.length) working(null, () => take([...event.dataTransfer.files]));
   });
 }
 showFaults(JSON.parse(sessionStorage.uploadFaults ?? "[]"));

@@ -22,6 +22,16 @@ async function ask(address, method = "GET", body = undefined) {
   return answer;
 }
 
+const put = (address, file) => ask(`${address}?${new URLSearchParams({ name: file.name })}`, "PUT", file);
+
+/** Sends the file that is chosen in a box, and hands on the answer. */
+function onFileChosen(box, address, then) {
+  box.addEventListener("change", () => working(null, async () => {
+    const answer = await put(address, box.files[0]).finally(() => { box.value = ""; });
+    then(await answer.json());
+  }));
+}
+
 /** Does some work, while a button says so and takes no second press. */
 async function working(button, work) {
   if (button?.ariaBusy) return;

@@ -18,9 +18,5 @@ $("#find").addEventListener("input", ({ target }) => {
     item.hidden = !words.every((word) => text.includes(word)) && !$(":checked", item);
   }
 });
-$("#points-file").addEventListener("change", ({ target }) => working(null, async () => {
-  const [file] = target.files;
-  const answer = ask(`${document.body.dataset.study}/points/file?${new URLSearchParams({ name: file.name })}`, "PUT", file);
-  go(await (await answer.finally(() => { target.value = ""; })).json());
-}));
+onFileChosen($("#points-file"), `${document.body.dataset.study}/points/file`, go);
 showTicked();

@@ -5,7 +5,7 @@ const patterns = searchPatterns($("#reviews").dataset.words);
 for (const whole of $$("#quote-list blockquote")) {
   const marks = [...matchMarks(whole.textContent, patterns), ...JSON.parse(whole.dataset.marks)];
   const { quote, button } = excerpt(whole.textContent, marks);
-  whole.parentElement.lastElementChild.append(button && " · ", button);
+  if (button) whole.parentElement.lastElementChild.append(element("span", "", button));
   whole.replaceWith(quote);
 }
 

@@ -57,11 +57,7 @@ $("#no-topics").addEventListener("click", () => startFrom([]));
 $("#preset").addEventListener("change", ({ target }) => {
   if (target.value) startFrom(JSON.parse(list.dataset.presets)[target.value]);
 });
-$("#topic-file").addEventListener("change", ({ target }) => working(null, async () => {
-  const [file] = target.files;
-  const answer = ask(`${study}/topic-file?${new URLSearchParams({ name: file.name })}`, "PUT", file);
-  startFrom(await (await answer.finally(() => { target.value = ""; })).json());
-}));
+onFileChosen($("#topic-file"), `${study}/topic-file`, startFrom);
 $("#apply").addEventListener("click", ({ target }) => working(target, async () => {
   const answer = await ask(`${study}/edit-topics${location.search}`, "POST", { topics: draft() });
   isChanged = false;
