@@ -54,6 +54,13 @@ def test_next_months_file_adds_only_what_is_new_and_says_what_it_brings(app):
     assert "log in" in first_said and "late" not in first_said
 
 
+def test_two_files_of_saved_results_keep_their_row_numbers_apart(app):
+    months = (JANUARY, JANUARY.splitlines(True)[0] + FEBRUARY)
+    first, second = (app.study(reviews=m).get("export/opinions.csv").content for m in months)
+    ids = {row["review_id"] for row in table(app.study(first=first, second=second))}
+    assert ids == {"1", "2", "3", *(f"reviews.csv (2):{row}" for row in (1, 2, 3))}
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [

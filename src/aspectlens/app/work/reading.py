@@ -1,7 +1,7 @@
 """How one file is read: what the readers find, and what the user chose in its place."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -9,14 +9,15 @@ from typing import Literal
 from aspectlens.files import dates
 from aspectlens.files.ratings import read_ratings
 from aspectlens.files.reading.inputs import Input
-from aspectlens.files.reading.results import open_results, whole_reviews
+from aspectlens.files.reading.results import open_results
 from aspectlens.files.reading.reviews import Selection
 from aspectlens.files.reading.saved import holds_results
 from aspectlens.files.reading.source import Source
 from aspectlens.insights.columns import SAMPLE_REVIEWS, Columns, find_columns
 from aspectlens.insights.input_files import Files
 from aspectlens.pipeline.exports import Export, open_exports
-from aspectlens.records import Review, answering
+from aspectlens.pipeline.reporting import saved_reviews
+from aspectlens.records import Review
 
 _ROWS_SHOWN = 4
 
@@ -130,12 +131,4 @@ class _Results:
     name: str
 
     def __iter__(self) -> Iterator[Review]:
-        for review in whole_reviews(self.reviews):
-            yield replace(review, source=review.source or self.name)
-
-
-def with_its_question(result: Review) -> Review:
-    """Saved results keep a column's question only in their opinions. A new analysis needs it."""
-    questions = {opinion.question for opinion in result.opinions}
-    question = questions.pop() if len(questions) == 1 else None
-    return result if not question or question in result.text else answering(result, question)
+        return saved_reviews(self.reviews, self.name)
