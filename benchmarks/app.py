@@ -59,13 +59,15 @@ class App:
         self.client.base_url = httpx.URL(address).join(made.json()["go"].removesuffix("files"))
 
     def add(self, path: Path) -> None:
-        """Returns when its reviews are analysed and counted. It asks as often as a page does."""
         with path.open("rb") as file:
             self.client.put("uploads", params={"name": path.name}, content=file)
         uploads = re.findall(r"uploads/(\w+)/discard", self.get("files"))
         self.client.post("files", json={"uploads": uploads}).raise_for_status()
-        while json.loads(self.get("status"))["busy"]:
-            time.sleep(0.7)
+
+    def wait(self, while_status_has: str = '"busy":true') -> None:
+        """It asks about as often as a page does."""
+        while while_status_has in self.get("status"):
+            time.sleep(0.5)
 
     def get(self, page: str) -> str:
         answer = self.client.get(page)
@@ -117,46 +119,46 @@ def write_results(path: Path, saved: list[Path], count: int) -> None:
             )
 
 
-def large_study(folder: Path, saved: list[Path], count: int) -> None:
-    write_results(results := folder / "large.jsonl", saved, count)
-    report = command_line("report", results, "-o", folder / "report.html")
-    print(f"The report of {count:,} reviews: {report}", flush=True)
-    with running(folder / "large") as app:
-        print(f"Opening them as a study: {app.timed(partial(app.add, results))}", flush=True)
-        print(f"The first page: {app.timed(partial(app.get, 'points'))}", flush=True)
-        for name, page in VIEWS.items():
-            times = app.timed(partial(app.get, page))
-            print(f"{name}: {times}, {times.against(report)} of the report", flush=True)
-        print(f"Peak memory: {app.peak_megabytes():.0f} MB", flush=True)
-        correct = partial(app.client.post, "check/1", json={"opinions": []})
-        times = app.timed(correct, partial(app.get, "points"))
-        print(f"A correction, and its figures: {times}, {times.against(report)}", flush=True)
-        while json.loads(app.get("status"))["busy"]:
-            time.sleep(0.7)
-        print(f"Peak memory, with the count after it: {app.peak_megabytes():.0f} MB", flush=True)
+def views(app: App, report: Times) -> None:
+    for name, page in VIEWS.items():
+        times = app.timed(partial(app.get, page))
+        print(f"{name}: {times}, {times.against(report)} of the report")
+    correct = partial(app.client.post, "check/1", json={"opinions": []})
+    times = app.timed(correct, partial(app.get, "points"))
+    print(f"A correction, and its figures: {times}, {times.against(report)} of the report")
+    app.wait()
 
 
-def analysis(folder: Path, export: Path) -> None:
-    """Both from their start until there are key points to show."""
-    theirs = command_line("analyze", export, "-o", folder / "results.jsonl")
-    began = time.perf_counter()
-    with running(folder / "small") as app:
-        app.add(export)
-        ours = Times(time.perf_counter() - began, app.processor_seconds())
+def analysis(app: App, export: Path, output: Path) -> None:
+    """The analysis alone: without the command's start and summary, and the app's new count."""
+    whole, start = (
+        command_line("analyze", export, "-o", output, "--quiet", *limit)
+        for limit in ((), ("--limit", 1))
+    )
+    theirs = Times(whole.clock - start.clock, whole.processor - start.processor)
+    print(f"Finding which of its reviews are new: {app.timed(partial(app.add, export))}")
+    ours = app.timed(partial(app.wait, "Analysing reviews"))
     print(f"Analysis: command line {theirs}, app {ours}: {theirs.against(ours)} of its rate")
+    app.wait()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--results", type=Path, nargs="+", help="saved results, as JSON Lines")
+    parser.add_argument("results", type=Path, nargs="+", help="saved results, as JSON Lines")
+    parser.add_argument("--export", type=Path, required=True, help="a file of reviews to add")
     parser.add_argument("--reviews", type=int, default=200_000)
-    parser.add_argument("--export", type=Path, help="a file of reviews to analyse")
     arguments = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        if arguments.results:
-            large_study(Path(scratch), arguments.results, arguments.reviews)
-        if arguments.export:
-            analysis(Path(scratch), arguments.export)
+    with TemporaryDirectory() as scratch, running(Path(scratch, "studies")) as app:
+        write_results(results := Path(scratch, "large.jsonl"), arguments.results, arguments.reviews)
+        report = command_line("report", results, "-o", Path(scratch, "report.html"))
+        print(f"The report of {arguments.reviews:,} reviews: {report}")
+        print(f"Adding them to a study: {app.timed(partial(app.add, results))}")
+        print(f"Counting them: {app.timed(partial(app.wait), partial(app.get, 'points'))}")
+        print(f"Peak memory so far: {app.peak_megabytes():.0f} MB")
+        views(app, report)
+        print(f"Peak memory so far: {app.peak_megabytes():.0f} MB")
+        analysis(app, arguments.export, Path(scratch, "added.jsonl"))
+        print(f"Peak memory: {app.peak_megabytes():.0f} MB")
 
 
 if __name__ == "__main__":
