@@ -7,7 +7,6 @@ import argparse
 import json
 import os
 import re
-import resource
 import subprocess
 import sys
 import time
@@ -21,8 +20,6 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import httpx
-
-from benchmarks.process import measure
 
 VIEWS = {
     "a period": "points?from=2024-01&to=2025-06",
@@ -48,10 +45,15 @@ class Times(NamedTuple):
         return f"{self.clock / peer.clock:.1%} ({self.processor / peer.processor:.1%})"
 
 
+def processor_seconds(process: subprocess.Popen[str]) -> float:
+    ticks = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
 class App:
     def __init__(self, process: subprocess.Popen[str]) -> None:
         assert process.stderr
-        self._status = Path("/proc", str(process.pid))
+        self._process = process
         address = next(line.split()[1] for line in process.stderr if line.startswith("Open "))
         self.client = httpx.Client(timeout=None, trust_env=False)
         self.client.get(address)
@@ -74,34 +76,34 @@ class App:
         assert answer.status_code == 200, answer.text
         return answer.text
 
-    def processor_seconds(self) -> float:
-        ticks = (self._status / "stat").read_text().rpartition(")")[2].split()[11:13]
-        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-
     def peak_megabytes(self) -> float:
-        return int((self._status / "status").read_text().partition("VmHWM:")[2].split()[0]) / 1e3
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
     def timed(self, *steps: partial[object]) -> Times:
-        clock, processor = time.perf_counter(), self.processor_seconds()
+        clock, processor = time.perf_counter(), processor_seconds(self._process)
         for step in steps:
             step()
-        return Times(time.perf_counter() - clock, self.processor_seconds() - processor)
+        return Times(time.perf_counter() - clock, processor_seconds(self._process) - processor)
 
 
 @contextmanager
-def running(folder: Path) -> Iterator[App]:
-    command = [sys.executable, "-m", "aspectlens", "app", "--no-browser", "--port", "0"]
-    with subprocess.Popen([*command, "--folder", folder], stderr=subprocess.PIPE, text=True) as app:
+def started(*arguments: object) -> Iterator[subprocess.Popen[str]]:
+    command = [sys.executable, "-m", "aspectlens", *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield App(app)
+            yield process
         finally:
-            app.terminate()
+            process.terminate()
 
 
 def command_line(*arguments: object) -> Times:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    seconds = measure(*arguments).seconds
-    return Times(seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    """The time until its output is written, and so without the summary of key points."""
+    began = time.perf_counter()
+    with started(*arguments) as process:
+        assert process.stderr
+        next(line for line in process.stderr if line.startswith("Wrote "))
+        return Times(time.perf_counter() - began, processor_seconds(process))
 
 
 def write_results(path: Path, saved: list[Path], count: int) -> None:
@@ -130,10 +132,9 @@ def views(app: App, report: Times) -> None:
 
 
 def analysis(app: App, export: Path, output: Path) -> None:
-    """The analysis alone: without the command's start and summary, and the app's new count."""
+    """The analysis alone: without the command's start, or the app's new count."""
     whole, start = (
-        command_line("analyze", export, "-o", output, "--quiet", *limit)
-        for limit in ((), ("--limit", 1))
+        command_line("analyze", export, "-o", output, *limit) for limit in ((), ("--limit", 1))
     )
     theirs = Times(whole.clock - start.clock, whole.processor - start.processor)
     print(f"Finding which of its reviews are new: {app.timed(partial(app.add, export))}")
@@ -148,7 +149,11 @@ def main() -> None:
     parser.add_argument("--export", type=Path, required=True, help="a file of reviews to add")
     parser.add_argument("--reviews", type=int, default=200_000)
     arguments = parser.parse_args()
-    with TemporaryDirectory() as scratch, running(Path(scratch, "studies")) as app:
+    with (
+        TemporaryDirectory() as scratch,
+        started("app", "--no-browser", "--port", 0, "--folder", scratch) as process,
+    ):
+        app = App(process)
         write_results(results := Path(scratch, "large.jsonl"), arguments.results, arguments.reviews)
         report = command_line("report", results, "-o", Path(scratch, "report.html"))
         print(f"The report of {arguments.reviews:,} reviews: {report}")

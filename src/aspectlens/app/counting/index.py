@@ -5,7 +5,7 @@ import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +79,7 @@ class Index:
     """
 
     def __init__(self, study: Study, built: IndexBuilder, left_out: Sequence[int]) -> None:
-        self._study, self._searched = study, built.searched
+        self._searched = built.searched
         self.numbers, self.files = np.array(built.numbers), np.array(built.files)
         self.certainty = np.array(built.certainty)
         self.counted = np.delete(np.arange(len(self)), list(left_out))
@@ -87,7 +87,8 @@ class Index:
         self.rows[self.counted] = np.arange(len(self.counted))
         self._own = {SOURCE: Column.of(built.sources), LANGUAGE: Column.of(built.languages)}
         self.column_names = [name for name in built.column_names if name not in self._own]
-        self._read = lru_cache(6)(_ColumnReader(study, self.numbers))
+        # A cached method would keep a large index alive after its last use.
+        self._read = lru_cache(6)(partial(_read_column, study, self.numbers))
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -118,15 +119,9 @@ class Index:
                 yield place
 
 
-class _ColumnReader(NamedTuple):
-    """Not a method, whose cache would keep a large index alive after its last use."""
-
-    study: Study
-    numbers: Integers
-
-    def __call__(self, name: str) -> Column:
-        cells = {number: meta.get(name) for number, meta in self.study.reviews.metas()}
-        return Column.of(cell_text(cells.get(number)) for number in self.numbers.tolist())
+def _read_column(study: Study, numbers: Integers, name: str) -> Column:
+    cells = {number: meta.get(name) for number, meta in study.reviews.metas()}
+    return Column.of(cell_text(cells.get(number)) for number in numbers.tolist())
 
 
 def _searched(text: str) -> bytes:

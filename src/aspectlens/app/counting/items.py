@@ -67,7 +67,7 @@ def _counted(stored: Stored, row: int, shown: Mask, findings: Findings) -> Item:
     own = first + np.flatnonzero(shown[first:last])
     own = own[np.argsort(-findings.assignment.typicality[own], kind="stable")]
     spans = [
-        (*opinion[span].tolist(), style)
+        (int(opinion[span][0]), int(opinion[span][1]), style)
         for opinion in opinions[own]
         for span, style in (("quote", _style(opinion)), ("target", "target"))
         if opinion[span][1]

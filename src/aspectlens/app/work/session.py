@@ -16,7 +16,7 @@ from aspectlens.inference.loading import AnyModel, load_model, theme_model
 
 _MOST_IDLE_REVIEWS = 20_000
 
-_loaded, _for_themes = lru_cache(2)(load_model), lru_cache(2)(theme_model)
+_loaded = lru_cache(2)(load_model)
 
 
 class Session:
@@ -26,7 +26,7 @@ class Session:
         self.study, self.folder, self.workers = study, folder, workers
         self.uploads, self.changing = Uploads(folder.scratch), threading.RLock()
         self.analysing = Worker(self._analyse)
-        self.counts = Counts(study, lambda: _for_themes(self.model(study.setup())), self.analysing)
+        self.counts = Counts(study, lambda: theme_model(self.model(study.setup())), self.analysing)
         self.counting = self.counts.worker
         self.tuning = Worker(lambda: fine_tune(study, folder, self.tuning.report))
         if study.analysed() < study.size() and not study.fact("paused"):
