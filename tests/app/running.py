@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 import httpx
 
-PATIENCE = 300  # seconds
+PATIENCE = 120  # seconds
 
 
 class App:
