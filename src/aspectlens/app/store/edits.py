@@ -61,15 +61,12 @@ class Edits:
         query = "SELECT number, wording FROM steps ORDER BY number DESC LIMIT 1"
         return next((Step(n, json.loads(words)) for n, words in self._database.rows(query)), None)
 
-    def record(
-        self, wording: str, edits: list[Edit], seen: int, lasting: Iterable[Edit] = ()
-    ) -> None:
-        """Adds a step. The `lasting` edits come first, and stay when it is undone."""
+    def record(self, wording: str, edits: list[Edit], seen: int) -> None:
+        """Adds a step, unless one of its keys was edited after the edit `seen`."""
         query = "SELECT 1 FROM edits WHERE subject = ? AND key = ? AND number > ? AND step"
         with self._database.writing() as connection:
             if any(connection.execute(query, (e.subject, e.key, seen)).fetchone() for e in edits):
                 raise Conflict
-            add_edits(connection, lasting)
             step = connection.execute("INSERT INTO steps VALUES (NULL, ?)", [as_json(wording)])
             add_edits(connection, edits, step.lastrowid)
 

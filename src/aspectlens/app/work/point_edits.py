@@ -94,7 +94,7 @@ class PointEditor:
         keeping = list(map(entry_edit, self._unkept))
         if self._kept.product_names is None:
             keeping.append(Edit("product", self._product_names))
-        self._study.edits.record(wording, edits, self._seen, keeping)
+        self._study.edits.record(wording, [*keeping, *edits], self._seen)
         return wording
 
 
