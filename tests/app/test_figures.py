@@ -111,6 +111,7 @@ def test_edits_of_key_points_show_at_once_hold_on_the_command_line_and_are_undon
     assert shown == by_the_command_line(shop, tmp_path)
 
     assert [shop.undo().split()[1] for _ in range(4)] == ["Moved", "Hid", "Merged", "Renamed"]
+    shop.settle()
     assert points_of(shop) == before
 
 
