@@ -58,7 +58,8 @@ class Findings:
 
     def grouping_columns(self) -> list[str]:
         """The columns with a few values, such as the product. The file's name comes last."""
-        few = (f.name for f in self.corpus.facets if 2 < len(f.values) <= _MOST_GROUPS)
+        most = min(_MOST_GROUPS, len(self.corpus.texts) / 2)
+        few = (f.name for f in self.corpus.facets if 2 <= len(f.values) - 1 <= most)
         return sorted(few, key=lambda name: name == SOURCE)
 
     def can_stand_for(self, now: Stamp, is_analysing: bool) -> bool:

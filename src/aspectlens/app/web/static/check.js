@@ -36,10 +36,11 @@ function drawWords() {
 function item(opinion, number) {
   const made = $("#opinion").content.firstElementChild.cloneNode(true);
   const parts = [["about", opinion.target], ["judged by", opinion.evidence]].filter(([, edges]) => edges);
+  const asked = opinion.question ? [`in answer to “${opinion.question}”`] : [];
   made.className = styleOf(opinion);
   $("b", made).textContent = nameOf(opinion);
   $("bdi", made).textContent = words.text(edgesOf(opinion)) || "The whole review";
-  $(".note", made).textContent = parts.map(([role, edges]) => `${role} “${words.text(edges)}”`).join(", ");
+  $(".note", made).textContent = [...parts.map(([role, edges]) => `${role} “${words.text(edges)}”`), ...asked].join(", ");
   $("input", made).checked = number === chosen;
   $("input", made).addEventListener("change", () => { chosen = number; drawWords(); });
   const topic = $("select", made);
