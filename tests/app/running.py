@@ -32,7 +32,7 @@ class App:
         self.process.kill() if kill else self.process.terminate()
         self.process.wait()
         self.client.close()
-        assert "Traceback" not in self._log.read_text()
+        assert "Traceback" not in (log := self._log.read_text()), log
 
     def study(self, name="A study", **files):
         """A new study, with these files analysed."""
