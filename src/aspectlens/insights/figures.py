@@ -102,7 +102,10 @@ class Figures:
 
 
 def compute_figures(
-    corpus: Corpus, get_model: Callable[[], Model], points: PointsFile | None = None
+    corpus: Corpus,
+    get_model: Callable[[], Model],
+    points: PointsFile | None = None,
+    find_themes: bool = True,
 ) -> Figures:
     """The figures of some results, with their key points, and with themes if they lack topics."""
     model = get_model()
@@ -112,7 +115,7 @@ def compute_figures(
         assignment = find_points(corpus, model, points)
         assignment = with_moves(assignment, corpus, points.moves if points else ())
     themes = None
-    if not corpus.topics:
+    if find_themes and not corpus.topics:
         corpus, themes = with_themes(corpus, model)
     figures = figures_of(corpus, under_topics(assignment, corpus))
     return replace(figures, themes=themes, theme_model=model.name if themes else None)

@@ -80,7 +80,8 @@ class Analysis:
             write_report(corpus, self.report, titles, partial(theme_model, model), callbacks)
         elif sample and callbacks.figures:
             callbacks.progress(Progress("Looking for key points"))
-            figures = compute_figures(gather(sample, self.columns), partial(theme_model, model))
+            corpus = gather(sample, self.columns)
+            figures = compute_figures(corpus, partial(theme_model, model), find_themes=False)
             callbacks.figures(figures, not sample.is_whole)
 
     def _job(
