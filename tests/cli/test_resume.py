@@ -57,7 +57,7 @@ def test_a_stopped_run_resumes_to_the_same_bytes(
     notices = resumed.stderr.splitlines()
     if moment != "job.json":
         assert notices.pop(0).startswith("Resuming after")
-    assert notices[:-1] == whole.stderr.splitlines()[:-1]
+    assert notices == whole.stderr.replace("Wrote whole.", "Wrote out.").splitlines()
     assert (tmp_path / output).read_bytes() == (tmp_path / f"whole.{suffix}").read_bytes()
     assert not folder.exists()
 

@@ -23,7 +23,9 @@ def test_it_listens_on_loopback_and_gives_the_command_lines_records(server, cli,
     (tmp_path / "in.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in TEXTS))
     wanted = cli("analyze", "in.jsonl", "-o", "-", "--topics", "retail")
     found = server.post("/v1/analyze", json={"texts": TEXTS, "topics": "retail"}).json()["reviews"]
-    assert found == [line | {"source": None} for line in lines_of(wanted)] and found[0]["opinions"]
+    saved = lines_of(wanted)
+    assert "delivery" in saved[0].pop("asked_topics")
+    assert found == [line | {"source": None} for line in saved] and found[0]["opinions"]
 
     for opinion in found[0]["opinions"]:
         opinion["polarity"] = None

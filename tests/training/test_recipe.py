@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
@@ -95,6 +96,17 @@ def config(fixtures, tmp_path):
     return Config(*folders, name="toy", scale=0.001, **encoders)
 
 
+def with_pieces_as_of_many_languages(encoder, folder):
+    special = ["<s>", "<pad>", "</s>", "<unk>"]
+    pieces = [*special, "▁", "▁good", "▁food", "▁bad", "▁wine", "▁bueno", *"aeon1", "<mask>"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=3))
+    tokenizer.add_special_tokens(special)
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.BertProcessing(("</s>", 2), ("<s>", 0))
+    tokenizer.save(str(shutil.copytree(encoder, folder) / "tokenizer.json"))
+    return str(folder)
+
+
 def run(config, *more):
     names = ("work", "labels", "name", "encoder", "teacher", "quote_encoder", "scale")
     options = [f"--{name.replace('_', '-')}={getattr(config, name)}" for name in names]
@@ -132,7 +144,7 @@ def test_going_on_from_a_model_names_it_in_the_manifest(config, tmp_path):
     assert read_folder(second).graph != read_folder(first).graph
 
 
-def test_the_multilingual_model_learns_from_translations_and_native_sets(config):
+def test_the_multilingual_model_learns_from_translations_and_native_sets(config, tmp_path):
     for name in foreign.TRAINED_SETS + foreign.NEVER_TRAINED_SETS:
         toy_set(config.data, name, "bueno")
     for domain, language in product(foreign.PARALLEL_DOMAINS, foreign.LANGUAGES):
@@ -141,7 +153,10 @@ def test_the_multilingual_model_learns_from_translations_and_native_sets(config)
         held_out = "good food but bad wine everywhere" if language == "en" else "traducido"
         write(foreign.parallel_file(config.data, domain, language), "".join([*lines, held_out]))
     write(sources.unlabelled_file(config.data, foreign.CHINESE), gzip.compress(b'{"text": "a"}'))
-    folder = run(config, "--multilingual")
+    english = run(config).rename(tmp_path / "english")
+    encoder = with_pieces_as_of_many_languages(config.encoder, tmp_path / "multilingual")
+    second = replace(config, work=tmp_path / "again", encoder=encoder)
+    folder = run(second, "--multilingual", f"--from={english}")
     manifest = json.loads((folder / "manifest.json").read_bytes())
     learnt = {source["name"]: source["sentences"] for source in manifest["training_data"]}
     assert learnt["m-absa"] == 2 * len(foreign.PARALLEL_DOMAINS) * (len(foreign.LANGUAGES) - 1)

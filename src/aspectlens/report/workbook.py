@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import chain, count, islice
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from xlsxwriter import Workbook
-
 from aspectlens.files import table
-from aspectlens.files.writing.workbook import ROWS_PER_SHEET, write_whole
+from aspectlens.files.writing.workbook import ROWS_PER_SHEET, open_workbook, write_whole
 from aspectlens.insights import notes, review_rows, rows
 from aspectlens.insights.figures import Figures
 from aspectlens.insights.key_points.rows import point_rows
@@ -24,9 +23,8 @@ def to_workbook(figures: Figures) -> bytes:
     content = BytesIO()
     with (
         TemporaryDirectory(prefix="aspectlens-") as folder,
-        Workbook(content, {"constant_memory": True, "tmpdir": folder}) as workbook,
+        open_workbook(content, Path(folder)) as workbook,
     ):
-        workbook.use_zip64()
         for name, columns, lines in _sheets(figures):
             _add_sheets(workbook, name, columns, iter(lines))
         # People start at the key points. Programs that read the first sheet still get the topics.
