@@ -16,7 +16,7 @@ from aspectlens.inference.topics.definitions import to_yaml
 from aspectlens.inference.workers import in_chunks
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import gather
-from aspectlens.insights.themes import with_themes
+from aspectlens.insights.figures import compute_figures
 from aspectlens.records import Review
 
 _SAMPLE_REVIEWS = 3_000
@@ -49,7 +49,7 @@ def suggest(
     results = in_chunks(model.analyze, sample, options.usable_cores())
     corpus = gather(terminal.with_progress(results, len(sample)), Columns())
     with terminal.messages.status("Looking for themes"):
-        _, themes = with_themes(corpus, finder)
+        themes = compute_figures(corpus, lambda: finder).themes
     if not themes:
         foreign = corpus.left_out["other_language"] > len(corpus.texts)
         cause = (

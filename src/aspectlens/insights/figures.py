@@ -116,7 +116,7 @@ def compute_figures(
         assignment = with_moves(assignment, corpus, points.moves if points else ())
     themes = None
     if find_themes and not corpus.topics:
-        corpus, themes = with_themes(corpus, model)
+        corpus, themes = with_themes(corpus, assignment, model)
     figures = figures_of(corpus, under_topics(assignment, corpus))
     return replace(figures, themes=themes, theme_model=model.name if themes else None)
 

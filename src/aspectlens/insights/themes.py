@@ -1,44 +1,41 @@
-"""Themes for results that name no topics.
+"""Themes for results that name no topics: a few names that the key points stand under.
 
-The candidates are the reviews' own most common targets, and some plain names with other words for
-them. One by one, the candidate is chosen that surely fits the most opinions not yet covered, so a
-synonym of a chosen theme has nothing left to add.
+The candidates are the reviews' own commonest targets, and the presets' topics. One by one, the
+candidate is chosen that surely fits the most opinions not yet covered, so a synonym of a chosen
+theme has nothing left to add. A key point goes to one theme as a whole.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from aspectlens.inference.graph import Floats
 from aspectlens.inference.model import Model
 from aspectlens.inference.tagging import sigmoid
-from aspectlens.inference.topics.definitions import Topic
-from aspectlens.insights.corpus import NONE, Corpus
-from aspectlens.insights.vague import is_vague, names_of_the_product
+from aspectlens.inference.topics.definitions import MAX_TOPICS, PRESETS, Topic, as_topics, name_key
+from aspectlens.insights.corpus import KINDS, NONE, Corpus, Integers
+from aspectlens.insights.key_points.assignment import OTHER, Assignment
+from aspectlens.insights.key_points.wordings import LONGEST_QUOTE
 from aspectlens.text.cleanup import plain_words
 
-_COMMON_THEMES = Path(__file__).with_name("common_themes.txt")
-_MOST_THEMES = 20
-_OWN_CANDIDATES = 150
-# The model reads only so many phrases. A rarer one goes by its words.
-_MOST_PHRASES, _MOST_WORDS = 6_000, 2_000
+_MOST_THEMES, _OWN_CANDIDATES = 20, 100
+# The model reads only so many quotes. A rarer one goes with the point that is nearest to it.
+_QUOTES_OF_A_POINT, _MOST_OTHERS, _MOST_VERDICTS = 4, 1_000, 150
 _FITS, _SURELY_FITS = 1.5, 3.0  # as logits
-_PLAIN_NAME_BONUS = 1.3
-_LEAST_SHARE = 0.0025  # of the opinions
-_PHRASES_KEPT, _EXAMPLES_KEPT = 8, 3
-_LONGEST_PHRASE, _LONGEST_EXAMPLE = 80, 45
-_DETERMINER = re.compile(r"^(?:(?:the|an?|my|our|your|their|its|this|these|that) )+")
+_PRESET_BONUS = 1.3
+_LEAST_SHARE, _FEWEST_OPINIONS = 0.0025, 2
+# A name that fits verdicts about as often as other quotes is one for the whole, such as "app".
+_AS_COMMON_IN_VERDICTS = 0.5
+_PHRASES_KEPT, _EXAMPLES_KEPT = 8, 4
+_LONGEST_TARGET, _MOST_WORDS_OF_A_NAME = 40, 3
 
 
 @dataclass(frozen=True)
 class Theme:
-    """A discovered topic. `phrases` are its commonest words, and `examples` whole judgements."""
+    """A discovered topic. `phrases` are its commonest targets, `examples` its largest points."""
 
     name: str
     phrases: tuple[str, ...]
@@ -49,121 +46,126 @@ class Theme:
         return Topic(self.name, description=", ".join(others), examples=self.examples)
 
 
-class _Assignment(NamedTuple):
-    number: int
-    confidence: float
+def with_themes(corpus: Corpus, assignment: Assignment, model: Model) -> tuple[Corpus, list[Theme]]:
+    """The corpus with a theme, where one fits, as each opinion's topic.
 
-
-_NO_THEME = _Assignment(NONE, 1.0)
-
-
-def with_themes(corpus: Corpus, model: Model) -> tuple[Corpus, list[Theme]]:
-    """The corpus with a theme, where one fits, as each opinion's topic."""
-    if not len(corpus.opinions):
+    The topics that a points file names are themes, and their points stand under them.
+    """
+    quotes, sayings = _sayings(corpus, assignment)
+    if not (rows := np.flatnonzero(sayings != NONE)).size:
         return corpus, []
-    plain = cache(lambda words: _DETERMINER.sub("", plain_words(words[:_LONGEST_PHRASE])))
-    targets, evidence = (list(map(plain, corpus.words(span))) for span in ("target", "evidence"))
-    common = _common_themes()
-    plain_names = {word for theme in common for word in theme.words}
-    products = names_of_the_product(corpus, targets, model) - plain_names
-    specific = {t for t in set(targets) if not (is_vague(t) or t in products)}
-    # What is said of the product as a whole has its theme in the words that judge it.
-    phrases = [
-        target if target in specific else "" if is_vague(words) else words
-        for target, words in zip(targets, evidence, strict=True)
-    ]
-    least = max(2 if len(phrases) > 100 else 1, _LEAST_SHARE * len(phrases))
-    frequent = Counter(filter(specific.__contains__, targets)).most_common(_OWN_CANDIDATES)
-    own = [name for name, count in frequent if count >= least / 2 and len(name.split()) <= 3]
-    candidates = [*common, *(_Candidate([name]) for name in own if name not in plain_names)]
-    chosen, theme_of = _choose(Counter(filter(None, phrases)), candidates, least, model)
-    # "Blue light" may fit the most phrases, but "light" is the name that people use.
-    usual = {theme_of[name].number: name for name in reversed(own) if name not in plain_names}
-    names = [c.words[0] if c.is_common else usual.get(n, c.words[0]) for n, c in enumerate(chosen)]
+    weights = np.bincount(sayings[rows], minlength=len(quotes)).astype(np.float32)
+    least = max(_FEWEST_OPINIONS, _LEAST_SHARE * len(rows))
+    targets = _plain(corpus, "target", rows, _LONGEST_TARGET)
+    kept = [point.topic for point in assignment.points if point.topic]
+    candidates = _candidates(kept, targets, least, assignment.product_names)
+    fit = _mean_fit(quotes, list(candidates.values()), model)
+    is_whole = _fits_verdicts(corpus, list(candidates.values()), weights, fit, model)
+    wholes = {key for key, whole in zip(candidates, is_whole, strict=True) if whole}
+    columns = {key: column for column, key in enumerate(candidates)}
+    given = {n: columns.get(name_key(point.topic)) for n, point in enumerate(assignment.points)}
+    given_columns = {n: column for n, column in given.items() if column is not None}
+    appeal = np.array([_PRESET_BONUS if key in _presets() else 1 for key in candidates]) * ~is_whole
+    best = _choose(fit, weights, appeal, least, given_columns)
+
+    chosen, theme_of = np.unique(np.r_[NONE, best], return_inverse=True)
+    names = [topic.name for topic in map(list(candidates.values()).__getitem__, chosen[1:])]
     opinions = corpus.opinions.copy()
-    assignments = np.array([theme_of.get(phrase, _NO_THEME) for phrase in phrases])
-    opinions["topic"] = assignments[:, 0]
-    opinions["confidence_percent"] = opinions["confidence_percent"] * assignments[:, 1]
-    corpus = replace(corpus, opinions=opinions, topics=names)
-    return corpus, [_described(corpus, number, phrases) for number in range(len(chosen))]
+    opinions["topic"][rows] = theme_of[1:][sayings[rows]] - 1
+    sure = np.array([1 if c == NONE else sigmoid(fit[n, c] - _FITS) for n, c in enumerate(best)])
+    opinions["confidence_percent"][rows] = (
+        opinions["confidence_percent"][rows] * sure[sayings[rows]]
+    )
+    themes = []
+    for number, name in enumerate(names):
+        own = np.flatnonzero(opinions["topic"][rows] == number).tolist()
+        named = Counter(targets[n] for n in own if targets[n] and targets[n] not in wholes)
+        largest = Counter(sayings[rows[own]].tolist()).most_common(_EXAMPLES_KEPT)
+        examples = tuple(quotes[saying][0] for saying, _ in largest)
+        phrases = tuple(target for target, _ in named.most_common(_PHRASES_KEPT))
+        themes.append(Theme(name, phrases or examples, examples))
+    return replace(corpus, opinions=opinions, topics=names), themes
 
 
-class _Candidate(NamedTuple):
-    """A possible theme, named by its first word. `loose_words` add to it but cannot found it."""
+def _sayings(corpus: Corpus, assignment: Assignment) -> tuple[list[Sequence[str]], Integers]:
+    """The quotes of each point, then of the commonest others; and each opinion's place in them."""
+    quotes: list[Sequence[str]] = [p.quotes[:_QUOTES_OF_A_POINT] for p in assignment.points]
+    others = np.flatnonzero(assignment.point_of == OTHER)
+    wordings = _plain(corpus, "quote", others, LONGEST_QUOTE)
+    counts, nearest = Counter(wordings), assignment.nearest[others].tolist()
+    near = {wording for wording, point in zip(wordings, nearest, strict=True) if point != NONE}
+    read = sorted(counts, key=lambda w: (-counts[w], w in near, len(w), w))[:_MOST_OTHERS]
+    places = {wording: len(quotes) + n for n, wording in enumerate(read)}
+    sayings = np.maximum(assignment.point_of, NONE)
+    sayings[others] = list(map(places.get, wordings, nearest))
+    return quotes + [[wording] for wording in read], sayings
 
-    words: Sequence[str]
-    loose_words: Sequence[str] = ()
-    is_common: bool = False
+
+def _plain(corpus: Corpus, span: str, rows: Integers, longest: int) -> list[str]:
+    return list(map(cache(lambda words: plain_words(words[:longest])), corpus.words(span, rows)))
 
 
-def _common_themes() -> list[_Candidate]:
-    """Reads the plain names. A line is `name: word, word; loose word, loose word`."""
-    lines = (line.partition("; ") for line in _COMMON_THEMES.read_text("utf-8").splitlines())
-    return [
-        _Candidate(re.split("[:,] ", words), loose.split(", ") if loose else (), is_common=True)
-        for words, _, loose in lines
+@cache
+def _presets() -> dict[str, Topic]:
+    """A name that several presets have is taken without any one's description."""
+    topics: dict[str, Topic] = {}
+    for topic in (topic for path in PRESETS.values() for topic in as_topics(path)):
+        topics[topic.name] = Topic(topic.name) if topic.name in topics else topic
+    return topics
+
+
+def _candidates(
+    kept: list[str], targets: list[str], least: float, product: Sequence[str]
+) -> dict[str, Topic]:
+    own = [
+        target
+        for target, count in sorted(Counter(targets).items(), key=lambda pair: (-pair[1], pair[0]))
+        if count >= least / 2
+        and any(map(str.isalpha, target))
+        and len(target.split()) <= _MOST_WORDS_OF_A_NAME
+        and set(target.split()).isdisjoint(product)
     ]
+    candidates = {name_key(name): Topic(name) for name in own[:_OWN_CANDIDATES]} | _presets()
+    for name in list(dict.fromkeys(kept))[: MAX_TOPICS - _MOST_THEMES]:
+        key = name_key(name)
+        candidates[key] = replace(candidates.get(key, Topic(name)), name=name)
+    return candidates
+
+
+def _mean_fit(quotes: list[Sequence[str]], candidates: list[Topic], model: Model) -> Floats:
+    fit = model.phrase_fit([quote for some in quotes for quote in some], candidates)
+    sizes = np.array(list(map(len, quotes)), np.float32)
+    starts = (sizes.cumsum() - sizes).astype(int)
+    means: Floats = np.add.reduceat(fit, starts) / sizes[:, None]
+    return means
+
+
+def _fits_verdicts(
+    corpus: Corpus, candidates: list[Topic], weights: Floats, fit: Floats, model: Model
+) -> np.ndarray:
+    rows = np.flatnonzero(corpus.opinions["kind"] == KINDS.index("verdict"))
+    counts = Counter(_plain(corpus, "quote", rows, LONGEST_QUOTE))
+    read = sorted(counts, key=lambda quote: (-counts[quote], len(quote), quote))[:_MOST_VERDICTS]
+    in_verdicts = (model.phrase_fit(read, candidates) > _SURELY_FITS).sum(0) / max(len(read), 1)
+    in_others = weights @ (fit > _SURELY_FITS) / weights.sum()
+    is_whole: np.ndarray = in_verdicts > _AS_COMMON_IN_VERDICTS * in_others
+    return is_whole
 
 
 def _choose(
-    counts: Counter[str], candidates: list[_Candidate], least: float, model: Model
-) -> tuple[list[_Candidate], dict[str, _Assignment]]:
-    """The themes, and each phrase's assignment to one."""
-    read = _phrases_to_read(counts)
-    words = list(dict.fromkeys(w for c in candidates for w in (*c.words, *c.loose_words)))
-    by_word = dict(zip(words, model.phrase_fit(read, list(map(Topic, words))).T, strict=True))
-
-    def best_fit(groups: Iterable[Sequence[str]]) -> Floats:
-        return np.stack([np.max([by_word[w] for w in group], axis=0) for group in groups], axis=1)
-
-    sure = (best_fit(c.words for c in candidates) > _SURELY_FITS).astype(np.float32)
-    fit = best_fit([*c.words, *c.loose_words] for c in candidates)
-    bonus = np.array([_PLAIN_NAME_BONUS if c.is_common else 1 for c in candidates])
-    uncovered = np.array([counts[phrase] for phrase in read], np.float32)
-    chosen: list[int] = []
-    while len(chosen) < _MOST_THEMES and (gains := uncovered @ sure).max() >= least:
-        chosen.append(int((gains * bonus * (gains >= least)).argmax()))
+    fit: Floats, weights: Floats, appeal: Floats, least: float, given: dict[int, int]
+) -> Integers:
+    """For each row of `fit` the column of its theme, or none. Some rows' columns are `given`."""
+    chosen, sure = list(dict.fromkeys(given.values())), (fit > _SURELY_FITS).astype(np.float32)
+    uncovered = weights * ~(fit[:, chosen] > _FITS).any(1)
+    uncovered[list(given)] = 0
+    while len(chosen) < _MOST_THEMES:
+        gains = uncovered @ sure
+        if not (gains := gains * appeal * (gains >= least)).any():
+            break
+        chosen.append(int(gains.argmax()))
         uncovered[fit[:, chosen[-1]] > _FITS] = 0
-    rows = {phrase: row for row, phrase in enumerate(read)}
-    theme_of = {phrase: _best_theme(phrase, rows, fit, chosen) for phrase in counts}
-    return [candidates[column] for column in chosen], theme_of
-
-
-def _phrases_to_read(counts: Counter[str]) -> list[str]:
-    ranked = [phrase for phrase, _ in counts.most_common()]
-    words = Counter(word for phrase in ranked[_MOST_PHRASES:] for word in phrase.split())
-    common_words = [word for word, _ in words.most_common(_MOST_WORDS) if not is_vague(word)]
-    return list(dict.fromkeys([*ranked[:_MOST_PHRASES], *common_words]))
-
-
-def _best_theme(phrase: str, rows: dict[str, int], fit: Floats, chosen: list[int]) -> _Assignment:
-    known = [rows[phrase]] if phrase in rows else [rows[w] for w in phrase.split() if w in rows]
-    if not (known and chosen):
-        return _NO_THEME
-    scores = fit[known].max(0)[chosen]
-    confidence = sigmoid(scores.max() - _FITS)
-    return _Assignment(int(scores.argmax()), confidence) if scores.max() > _FITS else _NO_THEME
-
-
-def _described(corpus: Corpus, number: int, phrases: Sequence[str]) -> Theme:
-    members = np.flatnonzero(corpus.opinions["topic"] == number)
-    common = [
-        p for p, _ in Counter(phrases[n] for n in members.tolist()).most_common(_PHRASES_KEPT)
-    ]
-    surest = members[np.argsort(-corpus.opinions["confidence_percent"][members], kind="stable")]
-    examples = (
-        next(_judgements(corpus, (n for n in surest if phrases[n] == phrase)), None)
-        for phrase in common
-    )
-    kept = tuple(dict.fromkeys(filter(None, examples)))[:_EXAMPLES_KEPT]
-    return Theme(corpus.topics[number], tuple(common), kept)
-
-
-def _judgements(corpus: Corpus, positions: Iterable[int]) -> Iterator[str]:
-    """The words from target to evidence, where they are few."""
-    for opinion in map(corpus.opinions.__getitem__, positions):
-        edges = [
-            int(edge) for key in ("target", "evidence") if opinion[key][1] for edge in opinion[key]
-        ]
-        if opinion["evidence"][1] and max(edges) - min(edges) <= _LONGEST_EXAMPLE:
-            yield plain_words(corpus.texts[opinion["review"]][min(edges) : max(edges)])
+    scores = np.c_[np.full(len(fit), _FITS), fit[:, chosen]]
+    best: Integers = np.array([NONE, *chosen])[scores.argmax(1)]
+    best[list(given)] = list(given.values())
+    return best
