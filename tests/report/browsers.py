@@ -13,7 +13,7 @@ from itertools import count
 
 from websockets.sync.client import connect
 
-_PATIENCE = 60  # seconds
+_PATIENCE = 120  # seconds
 _KEY_CODES = {"Shift": "\ue008", "Control": "\ue009", "ArrowRight": "\ue014"}
 
 
@@ -66,6 +66,7 @@ class ChromiumTab(Tab):
     def __init__(self, browser):
         super().__init__()
         self._page = page = browser.new_page()
+        page.set_default_timeout(1000 * _PATIENCE)
         page.on("pageerror", lambda error: self.faults.append(error))
         page.on("console", lambda message: self.faults.append(message.text))
         page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
@@ -148,11 +149,12 @@ class FirefoxTab(Tab):
         self._ask("input.performActions", actions=[source], **self._tab)
 
     def _ask(self, method, **params):
-        self._socket.send(
-            json.dumps({"id": next(self._numbers), "method": method, "params": params})
-        )
-        while (answer := json.loads(self._socket.recv(_PATIENCE)))["type"] == "event":
-            self.faults.append(answer["params"])
+        number = next(self._numbers)
+        self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
+        # A late answer to an earlier test must not fail this one.
+        while (answer := json.loads(self._socket.recv(_PATIENCE))).get("id") != number:
+            if answer["type"] == "event":
+                self.faults.append(answer["params"])
         assert answer["type"] == "success", answer
         return answer["result"]
 

@@ -58,13 +58,14 @@ def story():
 def figures_for():
     """The figures of reviews whose quotes are in a key point just if they are its title."""
 
-    def figures(reviews, by=None, points=POINTS):
+    def figures(reviews, by=None, points=POINTS, points_file=None):
         corpus = gather(reviews, Columns(group=by))
         numbers = {point.title: number for number, point in enumerate(points)}
         quotes = corpus.words("quote")
         point_of = np.array([numbers.get(q, OTHER) if q else GENERAL for q in quotes], np.int64)
         typicality, nearest = np.ones(len(quotes), np.float32), np.full(len(quotes), -1)
-        return figures_of(corpus, Assignment(list(points), point_of, typicality, nearest))
+        assignment = Assignment(list(points), point_of, typicality, nearest, (), points_file)
+        return figures_of(corpus, assignment)
 
     return figures
 

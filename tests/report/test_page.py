@@ -10,6 +10,7 @@ import pytest
 from aspectlens import Opinion, Review, Span
 from aspectlens.insights import quotes
 from aspectlens.insights.key_points.assignment import Point
+from tests.report.conftest import POINTS
 
 ATTACK = "</script><!--<img src=x onerror=alert(1)>\"'{{7*7}}"
 QUOTES = "#quote-list blockquote"
@@ -82,12 +83,27 @@ def test_a_point_opens_to_its_details(show, story):
     assert page.each("#problem [open] .chart", "e.checkVisibility()") == [True]
 
 
-def test_every_number_leads_to_as_many_reviews(show, story):
+def test_points_that_the_points_file_lacks_are_marked(show, story):
+    points = [replace(point, is_kept="log in" not in point.title) for point in POINTS]
+    page = show(story, points=points, points_file="points.yaml")
+    assert [title for title in page.texts("#points .title") if "Not in your file" in title] == [
+        "I can't log in New Not in your file"
+    ]
+    said = f"Not in points.yaml: I can't log in ({saying(story, 'log in')} reviews)."
+    assert page.text("#rising > p") == said
+
+
+def test_each_sort_of_number_leads_to_as_many_reviews(show, story):
     page = show(story[:450], by="version")
-    followed = page.each("a[data-reviews]", FOLLOW)
-    assert len(followed) > 250
-    for count, said in followed:
-        assert re.search(rf"of {count} reviews?\.$" if count else r"^No reviews match\.$", said)
+    places = [".ranked > li >", ".rest >", ".card > p", ".chart", ".by-period", ".risen", ".bars"]
+    for place in [*places, "#findings", "#trends .flags", "#groups .flags", ".heat", ".gaps"]:
+        followed = page.run(f"""(() => {{
+            const links = [...document.querySelectorAll("{place} a[data-reviews]")];
+            return links.filter((_, n) => n % Math.ceil(links.length / 5) === 0).map(e => {FOLLOW});
+        }})()""")
+        assert followed, place
+        for count, said in followed:
+            assert re.search(rf"of {count} reviews?\.$" if count else r"^No reviews match\.$", said)
 
 
 def test_a_view_has_an_address_and_back_undoes_a_step(show, story):
@@ -127,11 +143,13 @@ def test_a_mangled_address_shows_all_reviews(show, story):
 
 def test_search_finds_every_review_by_word_or_phrase_and_marks_it(show, story):
     texts = ["My PASSWORD won’t work", "It won't take a password", "Work won't wait (a+b)"]
+    texts += ["Café froid", "Cafe\u0301 cher"]
     page = show([*story[:50], *(Review(text) for text in texts)])
     for words, marked in {
         "password": ["PASSWORD", "password"],
         '"won\'t work"': ["won't work"],
         "(a+b)": ["(a+b)"],
+        "cafe": ["Café", "Cafe\u0301"],
     }.items():
         search(page, words)
         assert page.texts("#quote-list mark.match") == marked

@@ -1,5 +1,6 @@
 """The workbook's key points, reviews and opinions."""
 
+from dataclasses import replace
 from io import BytesIO
 
 import pandas
@@ -47,6 +48,16 @@ def test_a_pivot_of_the_opinions_gives_the_key_points(sheets, story):
     assert len(opinions) == sum(len(review.opinions) for review in story)
     pivot = opinions.groupby("key_point")["counts_for_point"].sum().drop("(other)")
     assert pivot.to_dict() == dict(zip(points["key_point"], points["reviews"], strict=True))
+
+
+def test_the_inputs_own_groups_can_be_pivoted_on(story, figures_for):
+    reviews = [
+        replace(review, meta=review.meta | {"Kind": "AB"[n % 2], "user": f"user {n}"})
+        for n, review in enumerate(story[:40])
+    ]
+    found = sheets_of(figures_for(reviews))
+    assert list(found["Reviews"]["version"]) == [review.meta["version"] for review in reviews]
+    assert list(found["Opinions"].columns[-2:]) == ["version", "input_Kind"]
 
 
 def test_a_formula_stays_text_and_rows_past_a_full_sheet_go_on(figures_for, monkeypatch):

@@ -20,7 +20,7 @@ T = TypeVar("T")
 # Of each kind of key point: on the first screen, with all their figures, and by name.
 _LEADING_POINTS, _DETAILED_POINTS, _LISTED_POINTS = 6, 25, 300
 _TABLED_POINTS, _COSTLY_POINTS, _TOPICS, _GROUPS, _FLAGS = 6, 12, 12, 8, 12
-_CHARTS, _TYPICAL_QUOTES, _LEFT_OUT = 12, 3, 500
+_CHARTS, _TYPICAL_QUOTES, _LEFT_OUT, _UNLISTED_POINTS = 12, 3, 500, 5
 
 
 class Ranking(NamedTuple):
@@ -45,6 +45,8 @@ class Layout:
         self.has_points = any(one.leading or one.others for one in self.rankings)
         self.changes, self.differences = found.changes[:_FLAGS], found.differences[:_FLAGS]
         self.moving = found.moving[:_FLAGS]
+        unlisted = figures.key_points.unlisted[:_UNLISTED_POINTS]
+        self.unlisted = [found.points[point.number] for point in unlisted]
         self.costly_points = found.costly_points()[:_COSTLY_POINTS]
         self.leading_topics, self.folded_topics = figures.ranked[:_TOPICS], figures.ranked[_TOPICS:]
         flags = [*self.changes, *self.differences]
@@ -52,6 +54,7 @@ class Layout:
             *(one for kind in POINT_KINDS for one in found.points_of(kind)[:_DETAILED_POINTS]),
             *(flag.subject for flag in flags if flag.subject.point),
             *self.moving,
+            *self.unlisted,
             *self.costly_points,
         }
         flagged_topics = (flag.subject.topic for flag in flags if not flag.subject.point)

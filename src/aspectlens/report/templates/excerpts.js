@@ -10,19 +10,25 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** A pattern for each word or "quoted phrase", whatever its case, spacing and apostrophes. */
+/** A pattern for each word or "quoted phrase", whatever its case, spacing, accents and apostrophes. */
 function searchPatterns(search) {
   const terms = [...search.matchAll(/["“”„]([^"“”„]*)["“”]?|[^\s"“”„]+/g)];
   return terms.map(([word, phrase]) => (phrase ?? word).trim()).filter(Boolean).map(phrasePattern);
 }
 
+/** The text that patterns are matched against. Every character keeps its place. */
+function searchable(text) {
+  return text.replace(/[’‘ʼ´`]/g, "'").replace(/[À-ɏḀ-ỿё]/gi, (letter) => letter.normalize("NFD")[0]);
+}
+
 function phrasePattern(phrase) {
-  const literal = phrase.normalize().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(literal.replace(/['’‘ʼ´`]/g, "['ʼ]").replace(/\s+/g, "\\s+"), "giu");
+  const literal = searchable(phrase.normalize()).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // Some systems save an accent as a character of its own.
+  return new RegExp(literal.replace(/\p{L}/gu, "$&[\\u0300-\\u036f]*").replace(/\s+/g, "\\s+"), "giu");
 }
 
 function matchMarks(text, patterns) {
-  return patterns.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => (
+  return patterns.flatMap((pattern) => [...searchable(text).matchAll(pattern)].map((match) => (
     { start: match.index, end: match.index + match[0].length, style: "match" }
   )));
 }

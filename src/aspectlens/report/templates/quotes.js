@@ -61,12 +61,13 @@ function find(view, patterns) {
     && (!view.opinion || sortsOf(mention).includes(view.opinion));
   const merit = (mention) => (Number(view.point) >= 0 ? -mention.rank : mention.sureness);
   const inOrder = patterns.length > 1 && phrasePattern(view.words.trim());
+  const says = (review, pattern) => (review.searchable ??= searchable(review.text)).search(pattern) >= 0;
   return reviews
     .filter((review) => scopes.every(([field, values]) => values.has(review[field])))
-    .filter((review) => patterns.every((pattern) => review.text.search(pattern) >= 0))
+    .filter((review) => patterns.every((pattern) => says(review, pattern)))
     .map((review) => {
       const mentions = review.mentions.filter(fits).sort((a, b) => merit(b) - merit(a));
-      const isPhrase = inOrder && review.text.search(inOrder) >= 0;
+      const isPhrase = inOrder && says(review, inOrder);
       return { review, mentions, isPhrase, merit: mentions.length ? merit(mentions[0]) : -1 };
     })
     .filter(({ mentions }) => mentions.length || !(view.point || view.topic || view.opinion))
