@@ -24,7 +24,8 @@ from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import KINDS, Corpus, gather
 from aspectlens.insights.figures import Figures, compute_figures, figures_of
 from aspectlens.insights.key_points.completion import with_quotes_and_kinds
-from aspectlens.insights.key_points.discovery import CHOSEN, Thresholds, find_points
+from aspectlens.insights.key_points.discovery import find_points
+from aspectlens.insights.key_points.thresholds import Thresholds
 from aspectlens.pipeline.callbacks import SILENT
 from aspectlens.pipeline.reporting import read_corpus
 from benchmarks import corpus as unlabelled
@@ -47,7 +48,7 @@ class Grouped:
         corpus = gather((replace(review, id=str(n)) for n, review in enumerate(found)), Columns())
         self._corpus = with_quotes_and_kinds(corpus, self._model)
 
-    def score(self, thresholds: Thresholds = CHOSEN) -> float:
+    def score(self, thresholds: Thresholds | None = None) -> float:
         """The adjusted Rand index. A review stands in its largest problem or request, or alone."""
         assignment = find_points(self._corpus, self._model, thresholds=thresholds)
         groups = list(range(len(self._gold)))
@@ -63,10 +64,11 @@ def groups(arguments: argparse.Namespace) -> None:
     scores = {file.name: file.score() for file in files}
     for name, score in {**scores, "mean": fmean(scores.values())}.items():
         print(f"{name}: {score:.1f}")
-    for name, value in () if arguments.test else asdict(CHOSEN).items():
-        tried = {value + step: replace(CHOSEN, **{name: value + step}) for step in _STEPS}
+    chosen = Thresholds.for_reviews(100)
+    for name, value in () if arguments.test else asdict(chosen).items():
+        tried = {value + step: replace(chosen, **{name: value + step}) for step in _STEPS}
         means = (f"{v:.2f}: {fmean(f.score(t) for f in files):.1f}" for v, t in tried.items())
-        print(f"{name} ({value}) at", ", ".join(means))
+        print(f"{name} ({value:.2f}) at", ", ".join(means))
 
 
 def read(arguments: argparse.Namespace) -> None:

@@ -5,7 +5,7 @@ file that nobody edited gives the figures of the report that it was made from.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,8 +22,10 @@ from aspectlens.insights.key_points.assignment import (
     PointKind,
 )
 from aspectlens.insights.key_points.clustering import average_link, representatives, unit
+from aspectlens.insights.key_points.filler import Filler
 from aspectlens.insights.key_points.names import Names, find_names
 from aspectlens.insights.key_points.points_file import Entry, PointsFile
+from aspectlens.insights.key_points.thresholds import Thresholds
 from aspectlens.insights.key_points.titles import as_title, best_title
 from aspectlens.insights.key_points.tracking import FEWEST_REVIEWS
 from aspectlens.insights.key_points.wordings import Wordings, in_parts
@@ -31,37 +33,25 @@ from aspectlens.insights.key_points.wordings import Wordings, in_parts
 _SAMPLE, _MOST_SAMPLES = 4_000, 6
 _MOST_OF_A_KIND = 800
 _DEFINING_QUOTES = 10
-_COMMONEST_VERDICTS = 500
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """Cosines, which `benchmarks.key_points` chooses on its dev files."""
-
-    join: float = 0.3  # the mean between two groups of quotes that become one
-    same: float = 0.65  # between the centres of two groups that say the same
-    belongs: float = 0.45  # between a quote and the centre of its point
-    related: float = 0.3  # the same, for a quote that is only on the point's subject
-    general: float = 0.85  # between a verdict and a quote that says no more than it
-
-
-CHOSEN = Thresholds()
+_ROUNDS = 2
 
 
 def find_points(
-    corpus: Corpus, model: Model, kept: PointsFile | None = None, thresholds: Thresholds = CHOSEN
+    corpus: Corpus,
+    model: Model,
+    kept: PointsFile | None = None,
+    thresholds: Thresholds | None = None,
 ) -> Assignment:
     """The `kept` points, and those of the quotes that they leave. Opinions need their kinds."""
     names = find_names(corpus, model, kept.product_names if kept else None)
-    verdicts = Wordings(corpus, "verdict", model, names)
-    commonest = np.argsort(-verdicts.counts, kind="stable")[:_COMMONEST_VERDICTS]
-    usual_verdicts = verdicts.plain_vectors(commonest)
+    filler = Filler(corpus, model, names)
+    thresholds = thresholds or Thresholds.for_reviews(len(corpus.texts))
     entries = kept.entries if kept else ()
     points, number_of = kept_points(entries)
     result = Assignment.of_nothing(len(corpus.opinions))
     for kind in POINT_KINDS:
-        wordings = Wordings(corpus, kind, model, names)
-        sorter = _Sorter(wordings, names, usual_verdicts, thresholds)
+        wordings = Wordings(corpus, kind, model, names, filler)
+        sorter = _Sorter(wordings, names, filler, thresholds)
         own = [entry for entry in entries if entry.kind == kind]
         sorter.assign([entry.quotes for entry in own], [number_of[entry] for entry in own])
         found = sorter.discover(kind, first_number=len(points))
@@ -87,15 +77,14 @@ class _Sorter:
     """Sorts the wordings of one kind into points. Its arrays are as `Assignment`'s, by wording."""
 
     def __init__(
-        self, wordings: Wordings, names: Names, verdicts: Floats, thresholds: Thresholds
+        self, wordings: Wordings, names: Names, filler: Filler, thresholds: Thresholds
     ) -> None:
         self._wordings, self._names, self._thresholds = wordings, names, thresholds
         self.point_of = np.where(wordings.has_words, OTHER, GENERAL)
         self.typicality = np.zeros(len(wordings), np.float32)
         self.nearest = np.full(len(wordings), NONE)
-        for some in in_parts(self._open()):
-            likeness = (wordings.plain_vectors(some) @ verdicts.T).max(1, initial=0)
-            self.point_of[some[likeness >= thresholds.general]] = GENERAL
+        parts = map(wordings.plain_vectors, in_parts(np.arange(len(wordings))))
+        self.point_of[filler.among(parts, wordings.counts, thresholds.general)] = GENERAL
 
     def assign(self, definitions: Sequence[Sequence[str]], numbers: Sequence[int]) -> None:
         """Gives each open wording to the nearest definition, or to the one that lists it."""
@@ -139,7 +128,9 @@ class _Sorter:
                 waiting = waiting[likeness < self._thresholds.belongs]
         if not groups:
             return []
-        groups = self._merged(self._regrouped(rows, self._merged(groups)))
+        groups = self._merged(groups)
+        for _ in range(_ROUNDS):  # a centre moves as quotes come and go, and may then meet another
+            groups = self._merged(self._regrouped(rows, groups))
         groups.sort(key=lambda group: -self._wordings.counts[group].sum())
         return self._regrouped(rows, groups[:_MOST_OF_A_KIND])
 

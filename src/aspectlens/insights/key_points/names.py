@@ -18,7 +18,7 @@ _MOST_SAMPLED, _MOST_CHECKED, _MOST_PRODUCT_NAMES = 10_000, 3_000, 12
 _CAPITALISED = 0.35
 _LEAST_SHARE_OF_VERDICTS, _FEWEST_VERDICTS = 0.01, 2
 # A feature's name is far rarer in verdicts than in other quotes. The product's is not.
-_AS_COMMON_IN_VERDICTS = 0.6
+_AS_COMMON_IN_VERDICTS = 0.35
 _FIRST_NAMES = ("Maria", "John", "Ahmed", "Priya", "Chen", "Sarah", "Kwame", "Ivan", "Lucy", "Tom")
 _LIKE_A_FIRST_NAME = 0.5
 
@@ -30,9 +30,10 @@ class Names:
     product: frozenset[str]
     people: frozenset[str]
 
-    def without(self, quote: str) -> str:
+    def wording(self, quote: str) -> str:
+        """The quote as it is compared: without names, capitals or an end mark."""
         kept = _WORD.sub(lambda word: "" if self._is_name(word[1]) else word[0], quote)
-        return " ".join(kept.split())
+        return " ".join(kept.split()).lower().strip(" .!,")
 
     def has_person(self, quote: str) -> bool:
         return any(map(self._is_person, _WORD.findall(quote)))

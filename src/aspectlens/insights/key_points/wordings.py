@@ -12,6 +12,7 @@ from aspectlens.inference.graph import Floats
 from aspectlens.inference.model import Model
 from aspectlens.insights.corpus import KINDS, Corpus, Integers
 from aspectlens.insights.key_points.clustering import unit
+from aspectlens.insights.key_points.filler import Filler
 from aspectlens.insights.key_points.names import Names
 from aspectlens.records import Kind
 from aspectlens.text.cleanup import readable
@@ -20,8 +21,9 @@ LONGEST_QUOTE = 300  # characters; the rest is not read
 _AT_ONCE = 2_048
 _MOST_THREADS = 8
 _STEPS_PER_UNIT = 300  # of a stored vector, whose numbers are bytes
-# Of a few quotes, the mean is mostly what they say, and not what all of their kind share.
-_QUOTES_FOR_HALF_THE_MEAN = 30
+# The mean is partly what all quotes of a kind share, and partly what most of them say: the more
+# so, the fewer they are.
+_SHARE_OF_THE_MEAN, _QUOTES_FOR_HALF_OF_THAT = 0.5, 30
 
 
 class Wordings:
@@ -31,8 +33,10 @@ class Wordings:
     each wording as someone wrote it, and `counts` the number of reviews that have it.
     """
 
-    def __init__(self, corpus: Corpus, kind: Kind, model: Model, names: Names) -> None:
-        self._model, self._names = model, names
+    def __init__(
+        self, corpus: Corpus, kind: Kind, model: Model, names: Names, filler: Filler
+    ) -> None:
+        self._model, self._names, self._filler = model, names, filler
         self.opinions = np.flatnonzero(corpus.opinions["kind"] == KINDS.index(kind))
         keys, spellings = self._read(corpus)
         # Any first part of this order is a fair sample, however the reviews were sorted.
@@ -45,15 +49,15 @@ class Wordings:
         self.counts = np.bincount(pairs // len(corpus.texts), minlength=len(self))
         self.has_words = np.array([any(map(str.isalpha, key)) for key in self._keys], bool)
         self._stored = self._encoded(self._keys)
-        total = self._stored.sum(0, np.int64)
-        self._mean = (total / (len(self) + _QUOTES_FOR_HALF_THE_MEAN)).astype(np.float32)
+        total = _SHARE_OF_THE_MEAN * self._stored.sum(0, np.int64)
+        self._mean = (total / (len(self) + _QUOTES_FOR_HALF_OF_THAT)).astype(np.float32)
 
     def __len__(self) -> int:
         return len(self._keys)
 
     def vectors(self, wordings: Integers) -> Floats:
-        """Unit vectors, less what the file's quotes of this kind have in common."""
-        return unit(self._stored[wordings] - self._mean)
+        """Unit vectors, less filler and what the file's quotes of this kind have in common."""
+        return unit(self._filler.muted(self._stored[wordings] - self._mean))
 
     def plain_vectors(self, wordings: Integers) -> Floats:
         """Unit vectors as the model gives them, to compare with those of another kind."""
@@ -61,7 +65,8 @@ class Wordings:
 
     def vectors_of(self, quotes: Sequence[str]) -> Floats:
         """As `vectors`, for quotes that need not be in the corpus."""
-        return unit(self._encoded([self._key(quote) for quote in quotes]) - self._mean)
+        encoded = self._encoded([self._key(quote) for quote in quotes])
+        return unit(self._filler.muted(encoded - self._mean))
 
     def number_of(self, quote: str) -> int | None:
         return self._numbers.get(self._key(quote))
@@ -80,7 +85,7 @@ class Wordings:
         return list(map(key_of, corpus.words("quote", self.opinions))), spellings
 
     def _key(self, quote: str) -> str:
-        return self._names.without(quote).lower().strip(" .!,")
+        return self._names.wording(quote)
 
     @staticmethod
     def _plainness(quote: str) -> tuple[int, bool, str]:
