@@ -4,11 +4,13 @@ import argparse
 import csv
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from datetime import date, timedelta
 from itertools import chain, islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from time import process_time
 
 import numpy as np
 import regex
@@ -16,8 +18,6 @@ from sklearn.metrics import adjusted_rand_score
 
 import aspectlens
 from aspectlens import Review, Span
-from aspectlens.files.reading.results import open_results, whole_reviews
-from aspectlens.files.reading.source import open_source
 from aspectlens.files.record_json import to_line
 from aspectlens.inference.loading import load_bundled
 from aspectlens.insights.columns import Columns
@@ -30,7 +30,6 @@ from aspectlens.pipeline.callbacks import SILENT
 from aspectlens.pipeline.reporting import read_corpus
 from benchmarks import corpus as unlabelled
 from benchmarks.process import measure
-from benchmarks.report import write_export
 
 _STEPS = (-0.1, -0.05, 0.05, 0.1)
 _WORD = regex.compile(r"\p{L}{3,}")
@@ -100,18 +99,32 @@ def scale(arguments: argparse.Namespace) -> None:
     whole, count = unlabelled.reviews(arguments.data), min(arguments.analysed, arguments.reviews)
     sentences = unlabelled.distinct_sentences(whole[count // 4 :])
     texts = list(islice(chain(whole[: count // 4], sentences), count))
+    analyzer = aspectlens.load(workers=1)
+    analyzer.analyze("The model is ready.")
+    started = process_time()
+    reviews = list(analyzer.pipe(texts))
+    seconds = (process_time() - started) * arguments.reviews / len(texts)
+    print(f"The analysis would take {seconds:.0f} s of processor time", flush=True)
     with TemporaryDirectory() as scratch:
-        folder = arguments.keep or Path(scratch)
-        first, results, page = (folder / n for n in ("first.jsonl", "results.jsonl", "page.html"))
-        analysis = measure("analyze", write_export(folder / "reviews.csv", texts), "-o", first)
-        seconds = analysis.seconds * arguments.reviews / len(texts)
-        print(f"{len(texts):,} reviews: {analysis}, so {seconds:.0f} s for all", flush=True)
-        with open_source(str(first)) as source, results.open("wb") as file:
-            reviews = list(whole_reviews(open_results(source, print)))
-            file.writelines(map(to_line, islice(_with_variants(reviews), arguments.reviews)))
-        cost = measure("report", results, "-o", page, "--by", "product")
-        megabytes = page.stat().st_size / 1e6
-        print(f"The report: {cost} ({cost.seconds / seconds:.1%}), a page of {megabytes:.1f} MB")
+        folder, random = arguments.keep or Path(scratch), Random(0)
+        results = folder / "results.jsonl"
+        with results.open("wb") as file:
+            for review in islice(_with_variants(reviews), arguments.reviews):
+                file.write(to_line(replace(review, meta=_random_columns(random))))
+        for report in (folder / f"report.{suffix}" for suffix in arguments.formats):
+            cost = measure("report", results, "-o", report, "--by", "product")
+            print(
+                f"{report.name}: {report.stat().st_size / 1e6:.1f} MB, "
+                f"{cost.processor_seconds:.0f} s ({cost.processor_seconds / seconds:.1%}), "
+                f"peak {cost.peak_megabytes:.0f} MB",
+                flush=True,
+            )
+
+
+def _random_columns(random: Random) -> dict[str, str]:
+    day = date(2023, 1, 1) + timedelta(days=random.randrange(3 * 365))
+    rating, product = random.randint(1, 5), random.randrange(30)
+    return {"date": str(day), "rating": str(rating), "product": f"Model {product}"}
 
 
 def _with_variants(reviews: list[Review]) -> Iterator[Review]:
@@ -153,7 +166,8 @@ def main() -> None:
     command = commands.add_parser("scale", help="a large report's time, memory and size")
     command.add_argument("data", type=Path, help="the folder that holds unlabelled/")
     command.add_argument("--reviews", type=int, default=200_000)
-    command.add_argument("--analysed", type=int, default=40_000, help="the others are variants")
+    command.add_argument("--analysed", type=int, default=3_000, help="the others are variants")
+    command.add_argument("--formats", nargs="+", default=["html", "xlsx"])
     command.add_argument("--keep", type=Path, help="a folder for the results and the report")
     command.set_defaults(run=scale)
 

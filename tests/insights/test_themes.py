@@ -5,11 +5,11 @@ from aspectlens.inference.loading import load_bundled
 from aspectlens.inference.manifest import BUNDLED
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import gather
-from aspectlens.insights.themes import with_themes
+from aspectlens.insights.figures import compute_figures
 
 
 def themes_of(analyzer, texts):
-    _, themes = with_themes(gather(analyzer.pipe(texts), Columns()), load_bundled())
+    themes = compute_figures(gather(analyzer.pipe(texts), Columns()), load_bundled).themes
     return {theme.name: set(theme.phrases) for theme in themes}
 
 

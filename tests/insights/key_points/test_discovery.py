@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import aspectlens
-from aspectlens import AspectlensError, Opinion, Review
+from aspectlens import AspectlensError, Opinion, Review, Span
 
 key_points = aspectlens.report.key_points
 
@@ -96,6 +96,26 @@ def test_praise_of_a_person_by_name_makes_no_point_of_the_name(analyzer):
     ]  # fmt: skip
     titles = [point["title"] for point in key_points(analyzer.pipe(texts))]
     assert titles and not any(name in title for title in titles for name in ("Maria", "Daniel"))
+
+
+def complaint(quote, rest=""):
+    text = f"{quote}. {rest}"
+    span = Span.of(text, 0, len(quote))
+    return Review(text, [Opinion(polarity="negative", kind="problem", quote=span)])
+
+
+def test_remarks_that_go_with_any_problem_make_no_point():
+    quotes = ["Since the latest update", "since last update", "I reinstalled it", "I tried it all"]
+    quotes += ["I have tried everything", "The map is blank", "Maps are blank"]
+    [point] = key_points(map(complaint, quotes))
+    assert point["review_ids"] == ["6", "7"]
+
+
+def test_a_sites_label_at_the_head_of_long_reviews_makes_no_point():
+    story = "We flew to Rome on the morning of day {}, and came back by way of Milan. " * 2
+    labelled = [complaint("Not verified", story.format(n, n)) for n in range(20)]
+    short = [complaint("Too many ads", f"Day {n}.") for n in range(20)]
+    assert [point["title"] for point in key_points([*labelled, *short])] == ["Too many ads"]
 
 
 def test_a_points_file_renames_merges_and_drops_and_the_rest_is_new(reviews, analyzer, fixtures):

@@ -26,7 +26,7 @@ from aspectlens.insights.key_points.filler import Filler
 from aspectlens.insights.key_points.names import Names, find_names
 from aspectlens.insights.key_points.points_file import Entry, PointsFile
 from aspectlens.insights.key_points.thresholds import Thresholds
-from aspectlens.insights.key_points.titles import as_title, best_title
+from aspectlens.insights.key_points.titles import as_title, best_title, break_off
 from aspectlens.insights.key_points.tracking import FEWEST_REVIEWS
 from aspectlens.insights.key_points.wordings import Wordings, in_parts
 
@@ -34,6 +34,7 @@ _SAMPLE, _MOST_SAMPLES = 4_000, 6
 _MOST_OF_A_KIND = 800
 _DEFINING_QUOTES = 10
 _ROUNDS = 2
+_FOR_A_FRAGMENT = 0.3  # off its typicality, as a title
 
 
 def find_points(
@@ -80,9 +81,10 @@ class _Sorter:
         self, wordings: Wordings, names: Names, filler: Filler, thresholds: Thresholds
     ) -> None:
         self._wordings, self._names, self._thresholds = wordings, names, thresholds
-        self.point_of = np.where(wordings.has_words, OTHER, GENERAL)
+        self.point_of = np.where(wordings.has_words & ~wordings.is_label, OTHER, GENERAL)
         self.typicality = np.zeros(len(wordings), np.float32)
         self.nearest = np.full(len(wordings), NONE)
+        self._is_fragment = wordings.is_bare_target | break_off(wordings.quotes)
         parts = map(wordings.plain_vectors, in_parts(np.arange(len(wordings))))
         self.point_of[filler.among(parts, wordings.counts, thresholds.general)] = GENERAL
 
@@ -98,7 +100,7 @@ class _Sorter:
         nearer = likeness >= np.maximum(self.typicality[rows], self._thresholds.related)
         self.nearest[rows[nearer]] = np.maximum(of_rows[nearer], NONE)
         self.typicality[rows[nearer]] = likeness[nearer]
-        belongs = likeness >= self._thresholds.belongs
+        belongs = self._thresholds.belong(nearest, likeness)
         self.point_of[rows[belongs]] = of_rows[belongs]
         for quotes, centre, number in zip(definitions, centres, numbers, strict=True):
             listed = np.array([n for q in quotes if (n := self._wordings.number_of(q)) is not None])
@@ -107,14 +109,16 @@ class _Sorter:
                 self.typicality[listed] = self._wordings.vectors(listed) @ centre
 
     def discover(self, kind: PointKind, first_number: int) -> list[Point]:
-        """The points of the open wordings, which are assigned to them."""
-        points = list(filter(None, (self._point(kind, group) for group in self._groups())))
+        """The points of the groups that are mostly open. Their wordings are assigned to them."""
+        is_open = self.point_of == OTHER
+        left = (group[is_open[group]] for group in self._groups() if is_open[group].mean() > 0.5)
+        points = list(filter(None, (self._point(kind, g) for g in left if self._is_enough(g))))
         self.assign([p.quotes for p in points], range(first_number, first_number + len(points)))
         return points
 
     def _groups(self) -> list[Integers]:
         """Groups of a sample, then of a sample of what those leave, and so on."""
-        rows, groups = self._open(), list[Integers]()
+        rows, groups = np.flatnonzero(self.point_of != GENERAL), list[Integers]()
         rows = rows[np.argsort(self._wordings.counts[rows] == 1, kind="stable")]
         waiting = rows
         for _ in range(_MOST_SAMPLES):
@@ -145,7 +149,7 @@ class _Sorter:
         if not groups:
             return []
         nearest, likeness = self._nearest(rows, self._centres(groups))
-        nearest[likeness < self._thresholds.belongs] = NONE
+        nearest[~self._thresholds.belong(nearest, likeness)] = NONE
         return list(filter(self._is_enough, (rows[nearest == n] for n in range(len(groups)))))
 
     def _point(self, kind: PointKind, group: Integers) -> Point | None:
@@ -157,7 +161,8 @@ class _Sorter:
         ranked = np.argsort(-typicality, kind="stable")[:200].tolist()
         if not (nameless := [n for n in ranked if not self._names.has_person(quotes[n])]):
             return None
-        title = nameless[best_title([quotes[n] for n in nameless], typicality[nameless])]
+        merit = typicality - _FOR_A_FRAGMENT * self._is_fragment[group]
+        title = nameless[best_title([quotes[n] for n in nameless], merit[nameless])]
         defining = dict.fromkeys([title, *representatives(vectors, weights, _DEFINING_QUOTES)])
         return Point(as_title(quotes[title]), kind, tuple(quotes[n] for n in defining))
 

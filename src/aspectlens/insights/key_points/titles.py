@@ -10,6 +10,7 @@ from aspectlens.inference.graph import Floats
 
 _WORD = regex.compile(r"[\p{L}\p{N}']+")
 _SHORT_ENOUGH, _PER_CHARACTER = 32, 0.005
+_SELDOM_LAST = 0.07
 _PER_RARE_WORD, _FOR_ONE_WORD, _FOR_SHOUTING = 0.03, 0.1, 0.1
 
 
@@ -25,6 +26,13 @@ def best_title(quotes: Sequence[str], typicality: Floats) -> int:
         for quote, own in zip(quotes, words, strict=True)
     ]
     return int((typicality - np.array(flaws)).argmax())
+
+
+def break_off(quotes: Sequence[str]) -> np.ndarray:
+    """Which quotes end on a word that hardly ever ends one, such as "and" or "was"."""
+    lasts = [quote.lower().rpartition(" ")[2] for quote in quotes]
+    ends, uses = Counter(lasts), Counter(word for q in quotes for word in q.lower().split())
+    return np.array([ends[word] < _SELDOM_LAST * uses[word] for word in lasts], bool)
 
 
 def as_title(quote: str) -> str:

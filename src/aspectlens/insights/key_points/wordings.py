@@ -20,6 +20,8 @@ from aspectlens.text.cleanup import readable
 LONGEST_QUOTE = 300  # characters; the rest is not read
 _AT_ONCE = 2_048
 _MOST_THREADS = 8
+_ARTICLE, _BODY = 4, 100  # characters
+_NEARLY_ALWAYS, _FEWEST_LABELS = 0.9, 15
 _STEPS_PER_UNIT = 300  # of a stored vector, whose numbers are bytes
 # The mean is partly what all quotes of a kind share, and partly what most of them say: the more
 # so, the fewer they are.
@@ -30,7 +32,8 @@ class Wordings:
     """The quotes of one kind, without names, each wording once and in an order of its own.
 
     `opinions` are their rows in the corpus, and `of_opinion` has each one's wording. `quotes` has
-    each wording as someone wrote it, and `counts` the number of reviews that have it.
+    each wording as someone wrote it, and `counts` the number of reviews that have it. A label, such
+    as "Not verified", is a site's own: it heads long reviews, and stands nowhere else.
     """
 
     def __init__(
@@ -48,6 +51,12 @@ class Wordings:
         pairs = np.unique(self.of_opinion * len(corpus.texts) + reviews)
         self.counts = np.bincount(pairs // len(corpus.texts), minlength=len(self))
         self.has_words = np.array([any(map(str.isalpha, key)) for key in self._keys], bool)
+        quote, target = (corpus.opinions[span][self.opinions] for span in ("quote", "target"))
+        beyond_target = np.diff(quote)[:, 0] - np.diff(target)[:, 0]
+        self.is_bare_target = self._share(beyond_target <= _ARTICLE) > 0.5
+        after = np.array(list(map(len, corpus.texts)), np.int64)[reviews] - quote[:, 1]
+        heads = self._share((quote[:, 0] <= _ARTICLE) & (after >= _BODY))
+        self.is_label = (heads >= _NEARLY_ALWAYS) & (self.counts >= _FEWEST_LABELS)
         self._stored = self._encoded(self._keys)
         total = _SHARE_OF_THE_MEAN * self._stored.sum(0, np.int64)
         self._mean = (total / (len(self) + _QUOTES_FOR_HALF_OF_THAT)).astype(np.float32)
@@ -70,6 +79,13 @@ class Wordings:
 
     def number_of(self, quote: str) -> int | None:
         return self._numbers.get(self._key(quote))
+
+    def _share(self, of_opinions: np.ndarray) -> np.ndarray:
+        """For each wording, the share of its opinions that something is true of."""
+        shares: np.ndarray = np.bincount(self.of_opinion, of_opinions) / np.bincount(
+            self.of_opinion
+        )
+        return shares
 
     def _read(self, corpus: Corpus) -> tuple[list[str], dict[str, str]]:
         """Each opinion's wording, and the plainest spelling of each wording."""
