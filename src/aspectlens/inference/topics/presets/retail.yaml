@@ -3,7 +3,7 @@ topics:
   - name: quality
     description: Materials and workmanship of the product
   - name: durability
-    description: How long it lasts before it breaks or wears out
+    description: Whether its parts break, tear, jam or wear out, such as seams, hinges and fasteners
   - name: performance
     description: How well the product does its job
   - name: ease of use
@@ -19,7 +19,8 @@ topics:
   - name: delivery
     description: How fast and how reliably the order came
   - name: packaging
-    description: The box and wrapping, and damage in transit
+    description: How the order was packed for shipping
+    examples: [the carton was dented, wrapped with care, too much cardboard and bubble wrap]
   - name: matches description
     description: Whether the right item came, complete and as pictured
   - name: returns and refunds
