@@ -12,12 +12,13 @@ import numpy as np
 
 from aspectlens.insights.breakdown import Breakdown
 from aspectlens.insights.corpus import NEGATIVE, POSITIVE, Integers
-from aspectlens.insights.statistics import ExactTest, Share
+from aspectlens.insights.statistics import ExactTest, Reals, Share
 
 LEVEL = 0.05
 LONGEST_SPELL = 12  # months; a longer change is found as a shift, with its end inside it
 _LONGEST_OPENING = 3
 _MOST_PER_SERIES = 3
+_NEWEST_MONTHS = 3
 
 
 class Contrast(NamedTuple):
@@ -49,9 +50,19 @@ class Search(NamedTuple):
     tests: int
 
 
-def changes(months: Breakdown) -> Search:
-    """Spells, and shifts that last from some month to the end; then the same inside each."""
-    found, tests = _search(months, _spans(months.totals), _MOST_PER_SERIES)
+def changes(months: Breakdown, favour_newest: bool = False) -> Search:
+    """Spells, and shifts that last from some month to the end; then the same inside each.
+
+    `favour_newest` spends half the level on the newest months, so that years of history do not
+    hide what has just begun.
+    """
+    spans = _spans(months.totals)
+    weights = np.ones(len(spans))
+    if favour_newest and spans:
+        first = np.flatnonzero(months.totals)[-_NEWEST_MONTHS:][0]
+        is_newest = np.array([span.start >= first for span in spans])
+        weights = (weights + is_newest / is_newest.mean()) / 2
+    found, tests = _search(months, spans, _MOST_PER_SERIES, weights)
     inner = [contrast for outer in found for contrast in _inside(outer, months, tests)]
     return Search(_surest_first([*found, *inner]), tests)
 
@@ -86,20 +97,27 @@ def _inside(outer: Contrast, months: Breakdown, tests: int) -> Iterator[Contrast
     hits, totals = months.counts[outer.topic, outer.polarity] * is_inside, months.totals * is_inside
     beyond = (range(outer.parts.start), range(outer.parts.stop, len(totals)))
     test = ExactTest(outer.inside.total)
-    for found in _standing_out(hits, totals, _spans(totals), _MOST_PER_SERIES, test, tests):
+    spans = _spans(totals)
+    costs = np.full(len(spans), float(tests))
+    for found in _standing_out(hits, totals, spans, _MOST_PER_SERIES, test, costs):
         inner = Contrast(outer.topic, outer.polarity, *found, within=outer.parts)
         yield inner._replace(aside=inner.aside + beyond)
 
 
-def _search(breakdown: Breakdown, spans: list[range], most: int) -> Search:
-    series = list(product(range(len(breakdown.counts)), (NEGATIVE, POSITIVE)))
+def _search(
+    breakdown: Breakdown, spans: list[range], most: int, weights: Reals | None = None
+) -> Search:
+    """`weights` share the level out among the spans. Their mean is 1."""
+    every = product(range(len(breakdown.counts)), (NEGATIVE, POSITIVE))
+    series = [one for one in every if breakdown.counts[one].any()]
     tests = len(series) * len(spans)
+    costs = tests / (np.ones(len(spans)) if weights is None else weights)
     test = ExactTest(int(breakdown.totals.sum()))
     found = [
         Contrast(topic, polarity, *contrast)
         for topic, polarity in series
         for contrast in _standing_out(
-            breakdown.counts[topic, polarity], breakdown.totals, spans, most, test, tests
+            breakdown.counts[topic, polarity], breakdown.totals, spans, most, test, costs
         )
     ]
     return Search(_surest_first(found), tests)
@@ -110,9 +128,12 @@ def _surest_first(found: list[Contrast]) -> list[Contrast]:
 
 
 def _standing_out(
-    hits: Integers, totals: Integers, spans: list[range], most: int, test: ExactTest, tests: int
+    hits: Integers, totals: Integers, spans: list[range], most: int, test: ExactTest, costs: Reals
 ) -> Iterator[tuple[range, tuple[range, ...], Share, Share, float]]:
-    """The least likely span, and then again without it: a spike must not make the rest look low."""
+    """The least likely span, and then again without it: a spike must not make the rest look low.
+
+    `costs` has what each span's p-value is multiplied by.
+    """
     hits, totals = hits.copy(), totals.copy()
     starts, stops = np.array([(span.start, span.stop) for span in spans], int).reshape(-1, 2).T
     aside: tuple[range, ...] = ()
@@ -123,9 +144,11 @@ def _standing_out(
         whole = Share(int(hits_before[-1]), int(totals_before[-1]))
         inside_hits = hits_before[stops] - hits_before[starts]
         sizes = totals_before[stops] - totals_before[starts]
-        best = int(test.log_chance(inside_hits, sizes, whole).argmin())
+        best = int(
+            (test.log_chance(inside_hits, sizes, whole) + np.log(costs / costs.min())).argmin()
+        )
         inside = Share(int(inside_hits[best]), int(sizes[best]))
-        if (p_value := test.p_value(inside, whole) * tests) >= LEVEL:
+        if (p_value := test.p_value(inside, whole) * float(costs[best])) >= LEVEL:
             return
         span = range(int(starts[best]), int(stops[best]))
         outside = Share(whole.reviews - inside.reviews, whole.total - inside.total)
@@ -133,4 +156,4 @@ def _standing_out(
         aside += (span,)
         hits[span], totals[span] = 0, 0
         apart = (stops <= span.start) | (starts >= span.stop)
-        starts, stops = starts[apart], stops[apart]
+        starts, stops, costs = starts[apart], stops[apart], costs[apart]

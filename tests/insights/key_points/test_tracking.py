@@ -66,6 +66,13 @@ def test_a_rise_is_told_by_its_shape(rate, label, months):
     assert (point.title, point.rise.label, point.rise.contrast.parts) == ("Late", label, months)
 
 
+def test_years_of_history_do_not_hide_a_few_reviews_in_the_newest_month():
+    metas = [{"date": f"{2015 + n % 10}-{1 + n // 10 % 12:02}-15"} for n in range(840)]
+    metas += [{"date": "2025-01-15"}] * 160
+    [point] = tracked([[]] * 996 + [[0]] * 4, metas).moving
+    assert (point.rise.label, point.rise.contrast.parts) == ("new", range(120, 121))
+
+
 def test_a_fall_is_no_rise():
     found = year(lambda month: 0.3 if month < 9 else 0.02)
     assert found.ranked[0].changes and not found.moving

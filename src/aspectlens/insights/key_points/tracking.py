@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -128,7 +129,7 @@ def track(
     point_of[point_of >= 0] = rank_of[point_of[point_of >= 0]]
 
     tally = _tally(corpus, point_of, sum(len(members[n]) >= _FEWEST_TESTED for n in shown))
-    changes, month_tests = _by_point(contrasts.changes, months, tally)
+    changes, month_tests = _by_point(partial(contrasts.changes, favour_newest=True), months, tally)
     differences, group_tests = _by_point(contrasts.differences, groups, tally)
     ranked, gaps = [], None if ratings is None else RatingGaps(ratings)
     for rank, number in enumerate(shown):
