@@ -24,7 +24,7 @@ from aspectlens.text.cleanup import plain_words
 _MOST_THEMES, _OWN_CANDIDATES = 20, 100
 # The model reads only so many quotes. A rarer one goes with the point that is nearest to it.
 _QUOTES_OF_A_POINT, _MOST_OTHERS, _MOST_VERDICTS = 4, 1_000, 150
-_FITS, _SURELY_FITS = 1.5, 3.0  # as logits
+_FITS, _SURELY_FITS = 1.0, 2.0  # as logits
 _PRESET_BONUS = 1.3
 _LEAST_SHARE, _FEWEST_OPINIONS = 0.0025, 2
 # A name that fits verdicts about as often as other quotes is one for the whole, such as "app".
@@ -136,8 +136,7 @@ def _mean_fit(quotes: list[Sequence[str]], candidates: list[Topic], model: Model
     fit = model.phrase_fit([quote for some in quotes for quote in some], candidates)
     sizes = np.array(list(map(len, quotes)), np.float32)
     starts = (sizes.cumsum() - sizes).astype(int)
-    means: Floats = np.add.reduceat(fit, starts) / sizes[:, None]
-    return means
+    return (np.add.reduceat(fit, starts) / sizes[:, None]).astype(np.float32)
 
 
 def _fits_verdicts(

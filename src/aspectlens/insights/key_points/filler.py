@@ -60,7 +60,8 @@ class Filler:
 
     def muted(self, vectors: Floats) -> Floats:
         """The vectors with less of what filler has, so that "the app" or "awful" joins nothing."""
-        return vectors - _MUTED * (vectors @ self._directions.T) @ self._directions
+        shared = (vectors @ self._directions.T) @ self._directions
+        return (vectors - _MUTED * shared).astype(np.float32, copy=False)
 
 
 def _main(vectors: Floats, count: int) -> Floats:
