@@ -42,7 +42,7 @@ def test_suggested_topics_merge_synonyms_and_can_be_used(cli, tmp_path):
     topics = as_topics(tmp_path / "topics.yaml")
     [staff] = [topic for topic in topics if "waiter" in topic.name + topic.description]
     assert all(word in staff.name + staff.description for word in ("staff", "waitress"))
-    assert all(example in " ".join(REVIEWS).lower() for example in staff.examples)
+    assert all(example.lower() in " ".join(REVIEWS).lower() for example in staff.examples)
     assert staff.examples and len(topics) == 3
     out = cli("analyze", "--text", "Rude bartender", "--topics", "topics.yaml", "-o", "-").stdout
     assert [opinion["topic"] for opinion in json.loads(out)["opinions"]] == [staff.name]

@@ -6,6 +6,7 @@ file that nobody edited gives the figures of the report that it was made from.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def find_points(
     """The `kept` points, and those of the quotes that they leave. Opinions need their kinds."""
     names = find_names(corpus, model, kept.product_names if kept else None)
     filler = Filler(corpus, model, names)
-    thresholds = thresholds or Thresholds.for_reviews(len(corpus.texts))
+    thresholds = thresholds or Thresholds.for_reviews(len(set(corpus.texts)))
     entries = kept.entries if kept else ()
     points, number_of = kept_points(entries)
     result = Assignment.of_nothing(len(corpus.opinions))
@@ -113,8 +114,15 @@ class _Sorter:
         is_open = self.point_of == OTHER
         left = (group[is_open[group]] for group in self._groups() if is_open[group].mean() > 0.5)
         points = list(filter(None, (self._point(kind, g) for g in left if self._is_enough(g))))
-        self.assign([p.quotes for p in points], range(first_number, first_number + len(points)))
-        return points
+        point_of, typicality, nearest = self.point_of, self.typicality, self.nearest
+        while True:  # a point that ends up too small is in no file, so it must draw no quotes away
+            self.point_of, self.nearest = point_of.copy(), nearest.copy()
+            self.typicality = typicality.copy()
+            self.assign([p.quotes for p in points], range(first_number, first_number + len(points)))
+            sizes = self._wordings.reviews_in(self.point_of - first_number, len(points))
+            if (stands := sizes >= FEWEST_REVIEWS).all():
+                return points
+            points = list(compress(points, stands))
 
     def _groups(self) -> list[Integers]:
         """Groups of a sample, then of a sample of what those leave, and so on."""

@@ -30,10 +30,12 @@ class Thresholds:
 
     @classmethod
     def for_reviews(cls, count: int) -> "Thresholds":
-        sizes = np.log([_FEW_REVIEWS, _MANY_REVIEWS])
-        pairs = zip(astuple(_OF_FEW), astuple(_OF_MANY), strict=True)
-        return cls(*(float(np.interp(np.log(max(count, 1)), sizes, pair)) for pair in pairs))
+        place, sizes = np.log(max(count, 1)), np.log(list(_BY_REVIEWS))
+        columns = zip(*map(astuple, _BY_REVIEWS.values()), strict=True)
+        return cls(*(float(np.interp(place, sizes, column)) for column in columns))
 
 
-_FEW_REVIEWS, _OF_FEW = 100, Thresholds(join=0.2, same=0.47, belongs=0.38, per_doubling=0)
-_MANY_REVIEWS, _OF_MANY = 800, Thresholds(join=0.38, same=0.6, belongs=0.54, per_doubling=0.035)
+_BROAD = Thresholds(join=0.2, same=0.47, belongs=0.38, per_doubling=0)
+_NARROW = Thresholds(join=0.38, same=0.6, belongs=0.54, per_doubling=0.035)
+# A handful of quotes has no mean to take off, so that any two complaints look a little alike.
+_BY_REVIEWS = {15: _NARROW, 80: _BROAD, 100: _BROAD, 800: _NARROW}

@@ -47,7 +47,7 @@ class Wordings:
         self._numbers = {key: number for number, key in enumerate(self._keys)}
         self.quotes = [spellings[key] for key in self._keys]
         self.of_opinion = np.array([self._numbers[key] for key in keys], np.int64)
-        reviews = corpus.opinions["review"][self.opinions]
+        self._reviews = reviews = corpus.opinions["review"][self.opinions]
         pairs = np.unique(self.of_opinion * len(corpus.texts) + reviews)
         self.counts = np.bincount(pairs // len(corpus.texts), minlength=len(self))
         self.has_words = np.array([any(map(str.isalpha, key)) for key in self._keys], bool)
@@ -76,6 +76,11 @@ class Wordings:
         """As `vectors`, for quotes that need not be in the corpus."""
         encoded = self._encoded([self._key(quote) for quote in quotes])
         return unit(self._filler.muted(encoded - self._mean))
+
+    def reviews_in(self, group_of: Integers, groups: int) -> Integers:
+        """The number of reviews in each group, given each wording's group or a negative number."""
+        pairs = np.unique(np.c_[group_of[self.of_opinion], self._reviews], axis=0)[:, 0]
+        return np.bincount(pairs[pairs >= 0], minlength=groups)
 
     def number_of(self, quote: str) -> int | None:
         return self._numbers.get(self._key(quote))
