@@ -5,7 +5,8 @@ file that nobody edited gives the figures of the report that it was made from.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -22,46 +23,37 @@ from aspectlens.insights.key_points.assignment import (
     PointKind,
 )
 from aspectlens.insights.key_points.clustering import average_link, representatives, unit
+from aspectlens.insights.key_points.filler import Filler
 from aspectlens.insights.key_points.names import Names, find_names
 from aspectlens.insights.key_points.points_file import Entry, PointsFile
-from aspectlens.insights.key_points.titles import as_title, best_title
+from aspectlens.insights.key_points.thresholds import Thresholds
+from aspectlens.insights.key_points.titles import as_title, best_title, break_off
 from aspectlens.insights.key_points.tracking import FEWEST_REVIEWS
 from aspectlens.insights.key_points.wordings import Wordings, in_parts
 
 _SAMPLE, _MOST_SAMPLES = 4_000, 6
 _MOST_OF_A_KIND = 800
 _DEFINING_QUOTES = 10
-_COMMONEST_VERDICTS = 500
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """Cosines, which `benchmarks.key_points` chooses on its dev files."""
-
-    join: float = 0.3  # the mean between two groups of quotes that become one
-    same: float = 0.65  # between the centres of two groups that say the same
-    belongs: float = 0.45  # between a quote and the centre of its point
-    related: float = 0.3  # the same, for a quote that is only on the point's subject
-    general: float = 0.85  # between a verdict and a quote that says no more than it
-
-
-CHOSEN = Thresholds()
+_ROUNDS = 2
+_FOR_A_FRAGMENT = 0.3  # off its typicality, as a title
 
 
 def find_points(
-    corpus: Corpus, model: Model, kept: PointsFile | None = None, thresholds: Thresholds = CHOSEN
+    corpus: Corpus,
+    model: Model,
+    kept: PointsFile | None = None,
+    thresholds: Thresholds | None = None,
 ) -> Assignment:
     """The `kept` points, and those of the quotes that they leave. Opinions need their kinds."""
     names = find_names(corpus, model, kept.product_names if kept else None)
-    verdicts = Wordings(corpus, "verdict", model, names)
-    commonest = np.argsort(-verdicts.counts, kind="stable")[:_COMMONEST_VERDICTS]
-    usual_verdicts = verdicts.plain_vectors(commonest)
+    filler = Filler(corpus, model, names)
+    thresholds = thresholds or Thresholds.for_reviews(len(set(corpus.texts)))
     entries = kept.entries if kept else ()
     points, number_of = kept_points(entries)
     result = Assignment.of_nothing(len(corpus.opinions))
     for kind in POINT_KINDS:
-        wordings = Wordings(corpus, kind, model, names)
-        sorter = _Sorter(wordings, names, usual_verdicts, thresholds)
+        wordings = Wordings(corpus, kind, model, names, filler)
+        sorter = _Sorter(wordings, names, filler, thresholds)
         own = [entry for entry in entries if entry.kind == kind]
         sorter.assign([entry.quotes for entry in own], [number_of[entry] for entry in own])
         found = sorter.discover(kind, first_number=len(points))
@@ -87,15 +79,15 @@ class _Sorter:
     """Sorts the wordings of one kind into points. Its arrays are as `Assignment`'s, by wording."""
 
     def __init__(
-        self, wordings: Wordings, names: Names, verdicts: Floats, thresholds: Thresholds
+        self, wordings: Wordings, names: Names, filler: Filler, thresholds: Thresholds
     ) -> None:
         self._wordings, self._names, self._thresholds = wordings, names, thresholds
-        self.point_of = np.where(wordings.has_words, OTHER, GENERAL)
+        self.point_of = np.where(wordings.has_words & ~wordings.is_label, OTHER, GENERAL)
         self.typicality = np.zeros(len(wordings), np.float32)
         self.nearest = np.full(len(wordings), NONE)
-        for some in in_parts(self._open()):
-            likeness = (wordings.plain_vectors(some) @ verdicts.T).max(1, initial=0)
-            self.point_of[some[likeness >= thresholds.general]] = GENERAL
+        self._is_fragment = wordings.is_bare_target | break_off(wordings.quotes)
+        parts = map(wordings.plain_vectors, in_parts(np.arange(len(wordings))))
+        self.point_of[filler.among(parts, wordings.counts, thresholds.general)] = GENERAL
 
     def assign(self, definitions: Sequence[Sequence[str]], numbers: Sequence[int]) -> None:
         """Gives each open wording to the nearest definition, or to the one that lists it."""
@@ -109,7 +101,7 @@ class _Sorter:
         nearer = likeness >= np.maximum(self.typicality[rows], self._thresholds.related)
         self.nearest[rows[nearer]] = np.maximum(of_rows[nearer], NONE)
         self.typicality[rows[nearer]] = likeness[nearer]
-        belongs = likeness >= self._thresholds.belongs
+        belongs = self._thresholds.belong(nearest, likeness)
         self.point_of[rows[belongs]] = of_rows[belongs]
         for quotes, centre, number in zip(definitions, centres, numbers, strict=True):
             listed = np.array([n for q in quotes if (n := self._wordings.number_of(q)) is not None])
@@ -118,14 +110,23 @@ class _Sorter:
                 self.typicality[listed] = self._wordings.vectors(listed) @ centre
 
     def discover(self, kind: PointKind, first_number: int) -> list[Point]:
-        """The points of the open wordings, which are assigned to them."""
-        points = list(filter(None, (self._point(kind, group) for group in self._groups())))
-        self.assign([p.quotes for p in points], range(first_number, first_number + len(points)))
-        return points
+        """The points of the groups that are mostly open. Their wordings are assigned to them."""
+        is_open = self.point_of == OTHER
+        left = (group[is_open[group]] for group in self._groups() if is_open[group].mean() > 0.5)
+        points = list(filter(None, (self._point(kind, g) for g in left if self._is_enough(g))))
+        point_of, typicality, nearest = self.point_of, self.typicality, self.nearest
+        while True:  # a point that ends up too small is in no file, so it must draw no quotes away
+            self.point_of, self.nearest = point_of.copy(), nearest.copy()
+            self.typicality = typicality.copy()
+            self.assign([p.quotes for p in points], range(first_number, first_number + len(points)))
+            sizes = self._wordings.reviews_in(self.point_of - first_number, len(points))
+            if (stands := sizes >= FEWEST_REVIEWS).all():
+                return points
+            points = list(compress(points, stands))
 
     def _groups(self) -> list[Integers]:
         """Groups of a sample, then of a sample of what those leave, and so on."""
-        rows, groups = self._open(), list[Integers]()
+        rows, groups = np.flatnonzero(self.point_of != GENERAL), list[Integers]()
         rows = rows[np.argsort(self._wordings.counts[rows] == 1, kind="stable")]
         waiting = rows
         for _ in range(_MOST_SAMPLES):
@@ -139,7 +140,9 @@ class _Sorter:
                 waiting = waiting[likeness < self._thresholds.belongs]
         if not groups:
             return []
-        groups = self._merged(self._regrouped(rows, self._merged(groups)))
+        groups = self._merged(groups)
+        for _ in range(_ROUNDS):  # a centre moves as quotes come and go, and may then meet another
+            groups = self._merged(self._regrouped(rows, groups))
         groups.sort(key=lambda group: -self._wordings.counts[group].sum())
         return self._regrouped(rows, groups[:_MOST_OF_A_KIND])
 
@@ -154,7 +157,7 @@ class _Sorter:
         if not groups:
             return []
         nearest, likeness = self._nearest(rows, self._centres(groups))
-        nearest[likeness < self._thresholds.belongs] = NONE
+        nearest[~self._thresholds.belong(nearest, likeness)] = NONE
         return list(filter(self._is_enough, (rows[nearest == n] for n in range(len(groups)))))
 
     def _point(self, kind: PointKind, group: Integers) -> Point | None:
@@ -166,7 +169,8 @@ class _Sorter:
         ranked = np.argsort(-typicality, kind="stable")[:200].tolist()
         if not (nameless := [n for n in ranked if not self._names.has_person(quotes[n])]):
             return None
-        title = nameless[best_title([quotes[n] for n in nameless], typicality[nameless])]
+        merit = typicality - _FOR_A_FRAGMENT * self._is_fragment[group]
+        title = nameless[best_title([quotes[n] for n in nameless], merit[nameless])]
         defining = dict.fromkeys([title, *representatives(vectors, weights, _DEFINING_QUOTES)])
         return Point(as_title(quotes[title]), kind, tuple(quotes[n] for n in defining))
 

@@ -12,6 +12,7 @@ from aspectlens.inference.graph import Floats
 from aspectlens.inference.model import Model
 from aspectlens.insights.corpus import KINDS, Corpus, Integers
 from aspectlens.insights.key_points.clustering import unit
+from aspectlens.insights.key_points.filler import Filler
 from aspectlens.insights.key_points.names import Names
 from aspectlens.records import Kind
 from aspectlens.text.cleanup import readable
@@ -19,20 +20,26 @@ from aspectlens.text.cleanup import readable
 LONGEST_QUOTE = 300  # characters; the rest is not read
 _AT_ONCE = 2_048
 _MOST_THREADS = 8
+_ARTICLE, _BODY = 4, 100  # characters
+_NEARLY_ALWAYS, _FEWEST_LABELS = 0.9, 15
 _STEPS_PER_UNIT = 300  # of a stored vector, whose numbers are bytes
-# Of a few quotes, the mean is mostly what they say, and not what all of their kind share.
-_QUOTES_FOR_HALF_THE_MEAN = 30
+# The mean is partly what all quotes of a kind share, and partly what most of them say: the more
+# so, the fewer they are.
+_SHARE_OF_THE_MEAN, _QUOTES_FOR_HALF_OF_THAT = 0.5, 30
 
 
 class Wordings:
     """The quotes of one kind, without names, each wording once and in an order of its own.
 
     `opinions` are their rows in the corpus, and `of_opinion` has each one's wording. `quotes` has
-    each wording as someone wrote it, and `counts` the number of reviews that have it.
+    each wording as someone wrote it, and `counts` the number of reviews that have it. A label, such
+    as "Not verified", is a site's own: it heads long reviews, and stands nowhere else.
     """
 
-    def __init__(self, corpus: Corpus, kind: Kind, model: Model, names: Names) -> None:
-        self._model, self._names = model, names
+    def __init__(
+        self, corpus: Corpus, kind: Kind, model: Model, names: Names, filler: Filler
+    ) -> None:
+        self._model, self._names, self._filler = model, names, filler
         self.opinions = np.flatnonzero(corpus.opinions["kind"] == KINDS.index(kind))
         keys, spellings = self._read(corpus)
         # Any first part of this order is a fair sample, however the reviews were sorted.
@@ -40,20 +47,26 @@ class Wordings:
         self._numbers = {key: number for number, key in enumerate(self._keys)}
         self.quotes = [spellings[key] for key in self._keys]
         self.of_opinion = np.array([self._numbers[key] for key in keys], np.int64)
-        reviews = corpus.opinions["review"][self.opinions]
+        self._reviews = reviews = corpus.opinions["review"][self.opinions]
         pairs = np.unique(self.of_opinion * len(corpus.texts) + reviews)
         self.counts = np.bincount(pairs // len(corpus.texts), minlength=len(self))
         self.has_words = np.array([any(map(str.isalpha, key)) for key in self._keys], bool)
+        quote, target = (corpus.opinions[span][self.opinions] for span in ("quote", "target"))
+        beyond_target = np.diff(quote)[:, 0] - np.diff(target)[:, 0]
+        self.is_bare_target = self._share(beyond_target <= _ARTICLE) > 0.5
+        after = np.array(list(map(len, corpus.texts)), np.int64)[reviews] - quote[:, 1]
+        heads = self._share((quote[:, 0] <= _ARTICLE) & (after >= _BODY))
+        self.is_label = (heads >= _NEARLY_ALWAYS) & (self.counts >= _FEWEST_LABELS)
         self._stored = self._encoded(self._keys)
-        total = self._stored.sum(0, np.int64)
-        self._mean = (total / (len(self) + _QUOTES_FOR_HALF_THE_MEAN)).astype(np.float32)
+        total = _SHARE_OF_THE_MEAN * self._stored.sum(0, np.int64)
+        self._mean = (total / (len(self) + _QUOTES_FOR_HALF_OF_THAT)).astype(np.float32)
 
     def __len__(self) -> int:
         return len(self._keys)
 
     def vectors(self, wordings: Integers) -> Floats:
-        """Unit vectors, less what the file's quotes of this kind have in common."""
-        return unit(self._stored[wordings] - self._mean)
+        """Unit vectors, less filler and what the file's quotes of this kind have in common."""
+        return unit(self._filler.muted(self._stored[wordings] - self._mean))
 
     def plain_vectors(self, wordings: Integers) -> Floats:
         """Unit vectors as the model gives them, to compare with those of another kind."""
@@ -61,10 +74,23 @@ class Wordings:
 
     def vectors_of(self, quotes: Sequence[str]) -> Floats:
         """As `vectors`, for quotes that need not be in the corpus."""
-        return unit(self._encoded([self._key(quote) for quote in quotes]) - self._mean)
+        encoded = self._encoded([self._key(quote) for quote in quotes])
+        return unit(self._filler.muted(encoded - self._mean))
+
+    def reviews_in(self, group_of: Integers, groups: int) -> Integers:
+        """The number of reviews in each group, given each wording's group or a negative number."""
+        pairs = np.unique(np.c_[group_of[self.of_opinion], self._reviews], axis=0)[:, 0]
+        return np.bincount(pairs[pairs >= 0], minlength=groups)
 
     def number_of(self, quote: str) -> int | None:
         return self._numbers.get(self._key(quote))
+
+    def _share(self, of_opinions: np.ndarray) -> np.ndarray:
+        """For each wording, the share of its opinions that something is true of."""
+        shares: np.ndarray = np.bincount(self.of_opinion, of_opinions) / np.bincount(
+            self.of_opinion
+        )
+        return shares
 
     def _read(self, corpus: Corpus) -> tuple[list[str], dict[str, str]]:
         """Each opinion's wording, and the plainest spelling of each wording."""
@@ -80,7 +106,7 @@ class Wordings:
         return list(map(key_of, corpus.words("quote", self.opinions))), spellings
 
     def _key(self, quote: str) -> str:
-        return self._names.without(quote).lower().strip(" .!,")
+        return self._names.wording(quote)
 
     @staticmethod
     def _plainness(quote: str) -> tuple[int, bool, str]:
