@@ -12,6 +12,8 @@ def main() -> None:
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
         signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    # NumPy's products are small here, and its threads spin while they wait for a busy core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from aspectlens.cli import app
 
     try:
