@@ -61,6 +61,8 @@ def check_inputs(config: Config, data: list[Path]) -> None:
 class Stages:
     """A property runs its stage, and those that it needs, unless their results are saved."""
 
+    language = "en"
+
     def __init__(self, config: Config) -> None:
         self.config = config
 
@@ -106,6 +108,7 @@ class Stages:
             graph,
             tokenizer_json(self.config.encoder).encode(),
             heads=heads.ALL_HEADS,
+            language=self.language,
             capabilities=(*ModelFolder.capabilities, "kinds"),
         )
         folder = self.once("tuned", lambda: tuning.tuned(self.dev_files(), folder, styles))

@@ -25,6 +25,8 @@ _ENGLISH_CLAUSES = 0.5  # of those that the English quote network learns from
 
 
 class MultilingualStages(Stages):
+    language = "mul"
+
     def __init__(self, config: Config) -> None:
         self.given = config
         super().__init__(replace(config, encoder=str(config.work / "encoder")))

@@ -160,6 +160,7 @@ def test_the_multilingual_model_learns_from_translations_and_native_sets(config,
     manifest = json.loads((folder / "manifest.json").read_bytes())
     learnt = {source["name"]: source["sentences"] for source in manifest["training_data"]}
     assert learnt["m-absa"] == 2 * len(foreign.PARALLEL_DOMAINS) * (len(foreign.LANGUAGES) - 1)
+    assert manifest["language"] == "mul"
     assert learnt.keys() >= {*foreign.TRAINED_SETS, *sources.TRAINED_SETS}
     assert load_model(folder).quote_vectors(["good food"]).shape == (1, 18)
 
