@@ -69,17 +69,18 @@ def test_a_filter_counts_just_its_reviews(example_study, example, filters, passe
         sheets(example_study.get("export/report.xlsx", **f).content) for f in ({}, filters)
     )
     assert len(part["Opinions"]) > 3
-    point = whole["Opinions"][0].index("key_point")
+    point, counts = map(whole["Opinions"][0].index, ("key_point", "counts_for_point"))
+    left_out = whole["Reviews"][0].index("left_out")
     made = {}
     for row in whole["Opinions"][1:]:
-        if row[0] in wanted and row[-1]:
+        if row[0] in wanted and row[counts]:
             made[row[point]] = made.get(row[point], 0) + 1
     shown = points_of(example_study, **filters)
     assert {name.partition(":")[2]: n for name, n in shown.items()} == {
         t: n for t, n in made.items() if n > 1
     }
-    counted = [row[0] for row in whole["Reviews"][1:] if row[0] in wanted and not row[-2]]
-    assert [row[0] for row in part["Reviews"][1:] if not row[-2]] == counted
+    counted = [row[0] for row in whole["Reviews"][1:] if row[0] in wanted and not row[left_out]]
+    assert [row[0] for row in part["Reviews"][1:] if not row[left_out]] == counted
 
 
 @pytest.mark.parametrize("view", ["points", "topics", "trends", "groups", "ratings"])

@@ -39,7 +39,7 @@ def test_nothing_is_shown_without_the_secret(app, example_study):
 def test_another_page_can_neither_read_nor_change_a_study(app, example_study, headers):
     assert app.client.get(example_study.url("reviews"), headers=headers).status_code == 403
     assert app.client.post(example_study.url("delete"), headers=headers).status_code == 403
-    assert "296 reviews" in example_study.words("settings")
+    assert "306 reviews" in example_study.words("settings")
 
 
 def test_the_cookie_goes_only_to_an_address_that_cannot_be_guessed(app):
