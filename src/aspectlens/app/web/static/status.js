@@ -15,7 +15,7 @@ function showStatus(html) {
 
 async function watch(wasTuning = Boolean($("#tuning"))) {
   const { study, state } = document.body.dataset;
-  const status = await ask(`${study}/status${location.search}`).then((answer) => answer.json(), (fault) => fault);
+  const status = await ask(`${study}/status${location.search}`).then((answer) => answer.json()).catch((fault) => fault);
   if (document.body.classList.contains("leaving")) return setTimeout(watch, IDLE_PAUSE, wasTuning);
   if (status instanceof Error) {
     const notice = Object.assign(document.createElement("p"), { className: "notice fault", textContent: status.message });
