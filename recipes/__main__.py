@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from aspectlens.errors import AspectlensError
-from aspectlens.inference.manifest import BUNDLED
+from aspectlens.inference.manifest import BUNDLED, MULTILINGUAL
 from recipes.bundle import bundle
 from recipes.config import Config
 from recipes.multilingual.stages import MultilingualStages
@@ -17,7 +17,7 @@ _MULTILINGUAL_DEFAULTS = {
     "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "start": BUNDLED,
     "work": Path(".cache/recipe-multilingual"),
-    "output": BUNDLED.with_name("bundled-multilingual"),
+    "output": MULTILINGUAL,
 }
 
 

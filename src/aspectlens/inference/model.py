@@ -109,10 +109,6 @@ class Model:
             results.append(replace(review, opinions=opinions, status=status, model=self.name))
         return results
 
-    def for_other_languages(self) -> "Model":
-        """The model that compares quotes and names where they are not all in English."""
-        return self
-
     def phrase_fit(self, phrases: Sequence[str], topics: Sequence[Topic]) -> Floats:
         """A logit for each phrase, read on its own, and each topic."""
         vectors = self._topic_vectors().matrix(topics)

@@ -46,12 +46,8 @@ class Guess(NamedTuple):
 
     @property
     def code(self) -> str | None:
+        """An ISO 639-1 code, or None where there is too little text to tell."""
         return self.likeliest if self.is_sure else None
-
-
-def detect_language(text: str) -> str | None:
-    """An ISO 639-1 code, or None where there is too little text to tell."""
-    return guess_language(text).code
 
 
 def is_other_language(text: str) -> bool:

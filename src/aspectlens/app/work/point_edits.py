@@ -19,11 +19,6 @@ from aspectlens.insights.key_points.tracking import FEWEST_REVIEWS
 _LONGEST_TITLE, _LONGEST_QUOTE = 200, 1_000
 
 
-def point_name(title: str, kind: str) -> str:
-    """How a page names a point in a request."""
-    return f"{kind}:{title}"
-
-
 class PointEditor:
     """`counted` are findings fresh from a count. Each edit gives its wording, and can be undone."""
 
