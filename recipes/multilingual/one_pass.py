@@ -73,7 +73,7 @@ def train_student(config: Config, corpus: Corpus, mixture: list[Stream]) -> OneP
     )
     student = one_pass.untrained(config.encoder, config, dropout=0.1)
     # These layers keep the languages together, and the topic branch starts from them.
-    student.freeze_below(early_layers(student.encoder.config.num_hidden_layers))
+    student.freeze_below(early_layers(student.encoder.config))
     if config.device == "cpu":
         student = with_pooled_dropout(student)
     return one_pass.train_student(

@@ -76,7 +76,7 @@ def to_onnx(network: OnePassNetwork) -> onnx.ModelProto:
     length = graph.node("Shape", "ids", start=1)
     states = _placed(graph, _word_vectors(graph, "encoder.embeddings.word_embeddings"), length)
     for layer in range(layers):
-        if layer == early_layers(layers):
+        if layer == early_layers(graph.config):
             graph.node("Identity", states, name="early_states")
         states = _encoder_layer(graph, states, f"encoder.encoder.layer.{layer}")
     graph.node("Identity", states, name="states")
@@ -170,7 +170,7 @@ def _encoder_layer(graph: _Graph, states: str, prefix: str) -> str:
         "MultiHeadAttention",
         *(_integer_product(graph, rounded, name) for name in projections),
         graph.tensor(f"{prefix}.attention.self.bias", biases),
-        num_heads=graph.config.num_attention_heads,
+        num_heads=len(biases) // 3 * graph.config.num_attention_heads // graph.config.hidden_size,
     )
     states = _project_and_add(graph, attended, states, f"{prefix}.attention.output")
     widen = f"{prefix}.intermediate.dense"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import BertConfig, BertModel
 
 from aspectlens.inference import heads
 from aspectlens.training.batches import Inputs
@@ -15,9 +15,21 @@ STYLES = 8
 STYLED_TAGGERS = (heads.JUDGED, heads.MENTION, heads.EVIDENCE)
 
 
-def early_layers(layers: int) -> int:
+def early_layers(config: BertConfig) -> int:
     """How many of an encoder's layers lie below the topic branch."""
-    return layers // 4
+    return int(getattr(config, "early_layers", config.num_hidden_layers // 4))
+
+
+def keep_outputs(layer: nn.Linear, kept: Tensor) -> None:
+    layer.weight, layer.bias = (
+        nn.Parameter(part.data[kept]) for part in (layer.weight, layer.bias)
+    )
+    layer.out_features = len(kept)
+
+
+def keep_inputs(layer: nn.Linear, kept: Tensor) -> None:
+    layer.weight = nn.Parameter(layer.weight.data[:, kept].contiguous())
+    layer.in_features = len(kept)
 
 
 class Scores(NamedTuple):
@@ -43,10 +55,17 @@ class OnePassNetwork(nn.Module):
 
     def forward(self, inputs: Inputs, styles: Tensor) -> Scores:
         by_piece = self.encoder(inputs.ids, attention_mask=inputs.mask).last_hidden_state
+        return self.read(by_piece, inputs, styles)
+
+    def read(self, by_piece: Tensor, inputs: Inputs, styles: Tensor | None = None) -> Scores:
+        """The heads' scores, from the encoder's states."""
         with torch.autocast(by_piece.device.type, enabled=False):
             states = self.dropout(by_piece.take_along_dim(inputs.pieces[..., None], 1)).float()
             by_head = self.heads.split(self.scores(states))
-            for tagger, offsets, style in zip(STYLED_TAGGERS, self.styles, styles.T, strict=True):
+            styled = zip(
+                STYLED_TAGGERS, self.styles, [] if styles is None else styles.T, strict=False
+            )
+            for tagger, offsets, style in styled:
                 chosen = offsets[style] * (style > 0)[:, None, None]
                 by_head[tagger] = by_head[tagger] + states @ chosen
             affinity = self.evidence_query(states) @ self.target_key(states).mT / LINK_WIDTH**0.5

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -18,6 +19,7 @@ from aspectlens.training.network import OnePassNetwork
 
 Step = TypeVar("Step")
 
+_ADAM = partial(torch.optim.AdamW, fused=True)
 _log = logging.getLogger(__name__)
 
 
@@ -50,9 +52,10 @@ def take_steps(
     warm_up_share: float = 0.05,
     steps_per_checkpoint: int = 200,
     notify: Notify = _log.info,
+    make_optimizer: Callable[..., torch.optim.Optimizer] = _ADAM,
 ) -> None:
     """One step on each batch, in order. Each group of parameters has its `peak` rate."""
-    optimizer = torch.optim.AdamW(parameter_groups, fused=True)
+    optimizer = make_optimizer(parameter_groups)
     steps_done = _restore(checkpoint, network, optimizer) if checkpoint.exists() else 0
     network.train()
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]

@@ -53,7 +53,7 @@ def learn_opinions(
     steps = _steps(start, model, reviews, coverage, stage)
     torch.manual_seed(stage.seed)
     network = with_pooled_dropout(from_onnx(start.graph, start.heads))
-    network.freeze_below(early_layers(network.encoder.config.num_hidden_layers))
+    network.freeze_below(early_layers(network.encoder.config))
     stage.run(
         network, rates_by_depth(network, _SCHEDULE), steps, partial(_losses, network, coverage)
     )

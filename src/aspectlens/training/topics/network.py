@@ -13,6 +13,7 @@ from transformers.models.bert.modeling_bert import BertLayer
 
 from aspectlens.inference import heads
 from aspectlens.inference.topics.settings import TopicSettings
+from aspectlens.training.network import keep_inputs, keep_outputs
 
 _FEED_FORWARD_WIDTH = 640
 _COMPETITION = 0.8  # in training; tuning chooses how strong it is in use
@@ -78,8 +79,6 @@ def narrowed(layer: nn.Module) -> BertLayer:
     widen, narrow = layer.intermediate.dense, layer.output.dense
     strength = widen.weight.norm(dim=1) * narrow.weight.norm(dim=0)
     kept = strength.topk(min(_FEED_FORWARD_WIDTH, len(strength))).indices
-    widen.weight, widen.bias = (
-        nn.Parameter(part.data[kept]) for part in (widen.weight, widen.bias)
-    )
-    narrow.weight = nn.Parameter(narrow.weight.data[:, kept].contiguous())
+    keep_outputs(widen, kept)
+    keep_inputs(narrow, kept)
     return layer

@@ -44,5 +44,5 @@ class States:
         with torch.no_grad(), mixed_precision(self._ours):
             layers = self._ours(torch.tensor(inputs).to(device), output_hidden_states=True)
             plain = self._untouched(torch.tensor(disguised).to(device)).last_hidden_state
-        early = layers.hidden_states[early_layers(self._ours.config.num_hidden_layers)]
+        early = layers.hidden_states[early_layers(self._ours.config)]
         return torch.stack([early, layers.last_hidden_state, plain], 2).bfloat16()

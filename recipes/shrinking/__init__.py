@@ -1,0 +1,1 @@
+"""The last stage: a smaller encoder learns to give what the finished one gives."""
