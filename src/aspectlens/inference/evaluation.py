@@ -39,17 +39,20 @@ def evaluate(
     mentions: bool,
     workers: int = 1,
     topics: tuple[Topic, ...] = (),
+    language: str | None = None,
 ) -> Evaluation:
     """Scores a model on what it can do. With no `topics`, it gets the gold file's names."""
 
     def analysed(request: Request) -> list[Review]:
-        return list(in_chunks(partial(model.analyze, request=request), gold.reviews, workers))
+        analyze = partial(model.analyze, request=replace(request, language=language))
+        return list(in_chunks(analyze, gold.reviews, workers))
 
     if model.subject == "topic":
         gold = _topics_only(gold)
     gold = replace(gold, reviews=with_questions(gold.reviews))
     classify = partial(model.classify, topics=topics)
-    answers = list(in_chunks(classify, rules.polarity_questions(gold), workers))
+    asked = (replace(r, language=language or r.language) for r in rules.polarity_questions(gold))
+    answers = list(in_chunks(classify, asked, workers))
     scores, found = rules.polarity_scores(gold, answers), []
     if isinstance(model, Model):
         # Topics add opinions of their own, so targets are scored on a run without them.

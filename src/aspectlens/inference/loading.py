@@ -5,19 +5,21 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from aspectlens.errors import AspectlensError
-from aspectlens.inference.folder import ARCHITECTURE, parse_folder
-from aspectlens.inference.manifest import BUNDLED, damaged, folder_named, open_manifest, too_new
+from aspectlens.inference.folder import ARCHITECTURE, parse_folder, read_folder
+from aspectlens.inference.manifest import BUNDLED, MULTILINGUAL, damaged, folder_named, open_manifest, too_new
 from aspectlens.inference.model import Model
 from aspectlens.inference.request import Request
 from aspectlens.inference.topics.definitions import Topic
+from aspectlens.inference.routing import Routed
 from aspectlens.records import Review
 
 # For each `runner` that a manifest may name, the function that reads such a folder. Runners lie in
 # higher layers, so they are imported by name, and only for a folder that needs one.
 _RUNNERS = {"word-vectors": "aspectlens.papers.runtime.model:read_paper_model"}
+_Started = TypeVar("_Started")
 
 
 class AnyModel(Protocol):
@@ -42,13 +44,18 @@ class AnyModel(Protocol):
 
 
 def load_bundled() -> Model:
-    model = load_model()
-    assert isinstance(model, Model)
-    return model
+    """Both bundled models as one."""
+
+    def multilingual() -> Model:
+        return _started(MULTILINGUAL, partial(Model, read_folder(MULTILINGUAL)))
+
+    with open_manifest(MULTILINGUAL) as manifest:
+        its_digest = repr(manifest)  # it has the files' hashes
+    return _started(BUNDLED, partial(Routed, read_folder(BUNDLED), multilingual, its_digest))
 
 
 def load_model(path: Path | None = None) -> AnyModel:
-    return read_model(path or BUNDLED)()
+    return read_model(path)() if path else load_bundled()
 
 
 def read_model(path: Path) -> Callable[[], AnyModel]:
@@ -82,7 +89,7 @@ def find_model(names: Collection[str], results: Path | None = None) -> AnyModel 
     return None
 
 
-def _started(path: Path, start: Callable[[], AnyModel]) -> AnyModel:
+def _started(path: Path, start: Callable[[], _Started]) -> _Started:
     try:
         return start()
     except ImportError as error:

@@ -16,12 +16,12 @@ from aspectlens.text.lexicon import english_words, foreign_words, languages, neu
 
 _SAMPLE_CHARACTERS = 2_000
 _SAMPLE_TEXTS = 50
-_LONGEST_NAME, _NAMES = 4, 6
+_LONGEST_NAME, _NAMES, _LONGEST_CODE = 4, 6, 4
 # Shares of a text's words, or for a script of its letters.
 _PLAIN_ENGLISH, _FEW_UNKNOWN, _ROMANISED, _OTHER_SCRIPT = 0.4, 0.4, 0.15, 0.4
 # Logarithms of odds: what a word adds to its side, and the lead that a language needs on English.
 _PER_FOREIGN_WORD, _PER_ENGLISH_WORD, _PER_UNKNOWN_WORD = 8.0, 5.0, 2.0
-_LEAD, _LEAD_OF_ONE_WORD = 3.5, 6.0
+_LEAD, _LEAD_OF_ONE_WORD, _LEAD_OF_NAMES = 3.5, 6.0, 1.9
 _SURE = 0.7
 
 HAN = regex.compile(r"\p{Han}")
@@ -56,6 +56,27 @@ def detect_language(text: str) -> str | None:
 
 def is_other_language(text: str) -> bool:
     return guess_language(text).likeliest != "en"
+
+
+@lru_cache(maxsize=256)
+def are_foreign_names(*names: str) -> bool:
+    """For topics and headers. A lone word shows little, so they are also judged together."""
+    telling = [[w for w in words_of(name) if not _is_code(w)] for name in names]
+    if any(detect_language(" ".join(words)) not in ("en", None) for words in telling):
+        return True
+    words = {word for some in telling for word in some}
+    unknown = sorted(words - english_words() - neutral_words())
+    if 2 * len(unknown) < max(len(words), 1):
+        return False
+    scores = _scores(" ".join(unknown), "Latin")
+    of_english = scores.pop("en")
+    return max(scores.values()) - of_english > _LEAD_OF_NAMES
+
+
+def _is_code(word: str) -> bool:
+    """Whether it may be an abbreviation, as in "Q7 NPS"."""
+    is_known = word in english_words() or word in foreign_words()
+    return word.isascii() and len(word) <= _LONGEST_CODE and not is_known
 
 
 def guess_language(text: str) -> Guess:
