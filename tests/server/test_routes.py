@@ -65,6 +65,16 @@ def test_the_question_reaches_the_model_with_each_text():
     ]
 
 
+def test_a_language_is_found_or_given(server):
+    body = {"texts": ["La comida es deliciosa.", "Great food."]}
+    for given, codes in (({}, ["es", "en"]), ({"language": "pt"}, ["pt", "pt"])):
+        reviews = server.post("/v1/analyze", json=body | given).json()["reviews"]
+        assert [review["language"] for review in reviews] == codes
+        assert reviews[0]["opinions"][0]["target"]["text"] == "comida"
+    refused = server.post("/v1/analyze", json=body | {"language": "xx"})
+    assert refused.status_code == 422 and "'xx' is not known" in refused.text
+
+
 def test_half_a_character_comes_back_untouched(server):
     answer = server.post("/v1/analyze", content=rb'{"texts": ["Bad \ud83d", null]}', headers=JSON)
     assert [review["text"] for review in answer.json()["reviews"]] == ["Bad \ud83d", ""]

@@ -82,6 +82,15 @@ def test_faults_are_found_before_the_job_starts(reviews):
             aspectlens.spark.analyze(frame, column, **options)
 
 
+def test_each_row_is_read_in_its_language_unless_one_is_given(spark):
+    frame = spark.createDataFrame([("La comida es deliciosa.",), ("Bahut acha app hai",)], ["r"])
+    found = aspectlens.spark.analyze(frame, "r", status_column="status").collect()
+    assert [row.status for row in found] == ["ok", "other_language"]
+    assert found[0].opinions[0].target.text == "comida"
+    given = aspectlens.spark.analyze(frame, "r", language="hi", status_column="status").collect()
+    assert [row.status for row in given] == ["ok", "ok"]
+
+
 def test_a_question_reaches_the_model(spark):
     frame = spark.createDataFrame([("Awful speakers",)], ["r"])
     [row] = aspectlens.spark.analyze(frame, "r", question="Cons").collect()

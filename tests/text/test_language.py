@@ -3,7 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aspectlens import AspectlensError
-from aspectlens.text.language import guess_language, is_other_language, language_code
+from aspectlens.text.language import (
+    are_foreign_names,
+    guess_language,
+    is_other_language,
+    language_code,
+)
 from aspectlens.text.lexicon import english_words, foreign_words, languages
 
 
@@ -93,3 +98,21 @@ def test_a_language_is_named_as_people_type_it():
     for wrong in ("", "xx", 5):
         with pytest.raises(AspectlensError, match="Give one of: ar, "):
             language_code(wrong)
+
+
+@pytest.mark.parametrize(
+    ("names", "are_foreign"),
+    [
+        ("Limpieza", True),
+        ("Ambiente, Personal, Wartezeit", True),
+        ("price, staff, 价格", True),
+        ("¿Qué podríamos mejorar?", True),
+        ("UX, Webhooks, SSO, Latency", False),
+        ("Kubernetes, support, price", False),
+        ("Q7_nps_csat", False),
+        ("verbatim", False),
+        ("", False),
+    ],
+)
+def test_topics_and_headers_are_judged_together(names, are_foreign):
+    assert are_foreign_names(*names.split(", ")) == are_foreign

@@ -144,6 +144,17 @@ def test_one_kind_of_label_is_enough_in_reviews_of_any_length(tmp_path, short, c
     assert [name for name in before if before[name] != after[name]] == [changed]
 
 
+def test_the_multilingual_model_learns_in_a_script_without_spaces(tmp_path, short):
+    things = ["屏幕", "电池", "包装", "镜头", "键盘", "外壳"]
+    rows = [{"review_text": f"{t}很香蕉。", "target": t, "polarity": "negative"} for t in things]
+    write_labels(tmp_path / "labels.csv", rows)
+    fine_tune(tmp_path, "model", start="multilingual")
+    tuned = aspectlens.load(tmp_path / "model")
+    found = [(o.target.text, o.polarity) for o in tuned.analyze("屏幕很香蕉。").opinions]
+    assert found == [("屏幕", "negative")]
+    assert tuned.analyze("La comida es deliciosa.").opinions[0].polarity == "positive"
+
+
 def test_a_stopped_run_ends_as_an_unbroken_one(tmp_path, short):
     def stop_in_the_last_stage(notice):
         if notice.startswith("topics: step 2 "):

@@ -30,7 +30,6 @@ _THRESHOLD_HELP = (
     "From 0 to 1; lower finds more topics, and more wrong ones. [default: the model's]"
 )
 _QUESTION_HELP = "The question that the reviews answer. [default: their column's header]"
-_LANGUAGE_HELP = "The language of every review, such as es. [default: found for each review]"
 _REPORT_HELP = "Also write a report: an .html page or an .xlsx workbook."
 
 
@@ -58,7 +57,7 @@ def analyze(
     question_column: Annotated[
         str | None, typer.Option(metavar="C", help="The column with each row's question.")
     ] = None,
-    language: Annotated[str | None, typer.Option(metavar="CODE", help=_LANGUAGE_HELP)] = None,
+    language: options.LanguageOption = None,
     topics: options.TopicsOption = None,
     topic: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A topic to look for. Repeat it.")

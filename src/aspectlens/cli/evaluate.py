@@ -10,7 +10,13 @@ import typer
 
 from aspectlens import __version__
 from aspectlens.cli import terminal
-from aspectlens.cli.options import MentionsOption, ModelOption, TopicsOption, usable_cores
+from aspectlens.cli.options import (
+    LanguageOption,
+    MentionsOption,
+    ModelOption,
+    TopicsOption,
+    usable_cores,
+)
 from aspectlens.errors import AspectlensError, counted, listed
 from aspectlens.files.checked import mark_of
 from aspectlens.files.reading.source import open_source
@@ -22,6 +28,7 @@ from aspectlens.labels.formats import LabelledFile, read_gold, read_opinions
 from aspectlens.labels.scoring import rules
 from aspectlens.labels.scoring.rules import Score
 from aspectlens.papers.runtime.model import PaperModel
+from aspectlens.text.language import language_code
 
 _HASH_DIGITS = 8
 _GOLD_HELP = "Labelled reviews: records, a table, or a public set's file."
@@ -34,6 +41,7 @@ def evaluate(
     predictions: Annotated[str | None, typer.Option(metavar="FILE", help=_PREDICTIONS_HELP)] = None,
     topics: TopicsOption = None,
     mentions: MentionsOption = False,
+    language: LanguageOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
 ) -> None:
     """Score a model, or saved results, against labelled reviews."""
@@ -41,11 +49,14 @@ def evaluate(
         raise AspectlensError("Give either --model or --predictions, not both.")
     if topics is not None and predictions is not None:
         raise AspectlensError("Saved results have their topics already. Leave out --topics.")
+    if language is not None and predictions is not None:
+        raise AspectlensError("Saved results were read already. Leave out --language.")
+    language = None if language is None else language_code(language)
     gold, gold_hash = _read(gold_name)
     if not any(review.opinions for review in gold.reviews):
         raise AspectlensError(f"{gold_name} has no opinions to score. Give a labelled file.")
     if predictions is None:
-        scores, system = _score_model(gold, model_folder, mentions, as_topics(topics))
+        scores, system = _score_model(gold, model_folder, mentions, as_topics(topics), language)
     else:
         scores, system = _score_predictions(gold, predictions)
     if not scores:
@@ -64,7 +75,11 @@ def _read(name: str) -> tuple[LabelledFile, str]:
 
 
 def _score_model(
-    gold: LabelledFile, folder: Path | None, mentions: bool, topics: tuple[Topic, ...]
+    gold: LabelledFile,
+    folder: Path | None,
+    mentions: bool,
+    topics: tuple[Topic, ...],
+    language: str | None,
 ) -> tuple[list[Score], str]:
     model = load_model(folder)
     if isinstance(model, PaperModel):
@@ -72,16 +87,18 @@ def _score_model(
     else:
         mentions = mentions or evaluation.takes_mention_style(gold)
         style = "mentions" if mentions else "judged"
+    if language:
+        style += f"|language:{language}"
     if topics:
         style += f"|topics:{hashlib.sha256(ascii(topics).encode()).hexdigest()[:_HASH_DIGITS]}"
         if missing := sorted({*rules.topics_in(gold.reviews)} - {topic.name for topic in topics}):
             terminal.notify(f"Not among --topics, and so always missed: {listed(missing)}.")
     with terminal.messages.status(f"Analysing {counted(len(gold.reviews), 'review')}"):
-        result = evaluation.evaluate(model, gold, mentions, usable_cores(), topics)
+        result = evaluation.evaluate(model, gold, mentions, usable_cores(), topics, language)
     if result.skipped:
         terminal.notify(
-            f"{result.skipped:,} of {len(gold.reviews):,} reviews are in another language or too "
-            f"long, so no {model.subject}s were looked for in them."
+            f"{result.skipped:,} of {len(gold.reviews):,} reviews are too long or in a language "
+            f"that is not read, so no {model.subject}s were looked for in them."
         )
     opinions = [opinion for review in gold.reviews for opinion in review.opinions]
     if any(o.kind for o in opinions) and not (isinstance(model, Model) and model.knows_kinds):

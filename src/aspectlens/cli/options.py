@@ -19,7 +19,17 @@ ResultsArgument = Annotated[
 ]
 ModelOption = Annotated[
     Path | None,
-    typer.Option("--model", metavar="DIR", help="A model folder. [default: the bundled model]"),
+    typer.Option(
+        "--model",
+        metavar="DIR",
+        help="A model folder, english or multilingual. [default: those two, by language]",
+    ),
+]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CODE", help="The language of every review, such as es. [default: found for each]"
+    ),
 ]
 MentionsOption = Annotated[
     bool, typer.Option("--mentions", help="Give every feature that is named, judged or not.")

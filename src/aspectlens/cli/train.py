@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from aspectlens.training.finetune.job import Outcome
 
 _TRAIN_HELP = "Labelled reviews: a corrected table, or a file in any format that convert reads."
-_FROM_HELP = "Fine-tune this model: default for the bundled one, or a folder."
+_FROM_HELP = "Fine-tune this model: default (the English one), multilingual, or a folder."
 _MENTIONS_HELP = "With --from: the targets are every feature that is named, judged or not."
 _ARCHITECTURE_HELP = "Train lgajm, aarcnn, or one of their variants and baselines, such as td-lstm."
 _SETTING_HELP = "tuned: chosen on dev. paper: as the paper prints it. [default: tuned]"

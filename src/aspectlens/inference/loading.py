@@ -9,11 +9,18 @@ from typing import Protocol, TypeVar
 
 from aspectlens.errors import AspectlensError
 from aspectlens.inference.folder import ARCHITECTURE, parse_folder, read_folder
-from aspectlens.inference.manifest import BUNDLED, MULTILINGUAL, damaged, folder_named, open_manifest, too_new
+from aspectlens.inference.manifest import (
+    BUNDLED,
+    MULTILINGUAL,
+    damaged,
+    folder_named,
+    open_manifest,
+    too_new,
+)
 from aspectlens.inference.model import Model
 from aspectlens.inference.request import Request
-from aspectlens.inference.topics.definitions import Topic
 from aspectlens.inference.routing import Routed
+from aspectlens.inference.topics.definitions import Topic
 from aspectlens.records import Review
 
 # For each `runner` that a manifest may name, the function that reads such a folder. Runners lie in

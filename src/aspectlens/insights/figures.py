@@ -21,6 +21,9 @@ from aspectlens.insights.key_points.tracking import KeyPoints, track
 from aspectlens.insights.statistics import Gap, RatingGaps, Reals
 from aspectlens.insights.themes import Theme, with_themes
 
+# Up to this share of reviews in other languages, the English ones keep their own key points.
+_FEW_FOREIGN = 0.02
+
 
 @dataclass(frozen=True)
 class Missing:
@@ -110,6 +113,7 @@ def compute_figures(
     """The figures of some results, with their key points, and with themes if they lack topics."""
     model = get_model()
     corpus = with_quotes_and_kinds(corpus, model)
+    model = model_for_quotes(corpus, model)
     assignment = Assignment.of_nothing(len(corpus.opinions))
     if model.has_quote_vectors:
         assignment = find_points(corpus, model, points)
@@ -119,6 +123,12 @@ def compute_figures(
         corpus, themes = with_themes(corpus, assignment, model)
     figures = figures_of(corpus, under_topics(assignment, corpus))
     return replace(figures, themes=themes, theme_model=model.name if themes else None)
+
+
+def model_for_quotes(corpus: Corpus, model: Model) -> Model:
+    """One model must read all the quotes, or they could not be compared."""
+    foreign = sum(count for code, count in corpus.languages.items() if code not in ("en", None))
+    return model.for_other_languages() if foreign > _FEW_FOREIGN * len(corpus.texts) else model
 
 
 def figures_of(corpus: Corpus, assignment: Assignment, measures: Measures | None = None) -> Figures:

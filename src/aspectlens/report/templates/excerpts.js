@@ -2,7 +2,7 @@
 // A review's text with some stretches marked. It reaches the page as text nodes only.
 const SHORT_REVIEW = 300; // characters; no more is shown whole at once
 const CONTEXT = 150; // how far an excerpt reaches for the ends of its sentences
-const SENTENCE_END = /[.!?]+(?=\s|\p{Lu})|[。！？\n]/gu;
+const SENTENCE_END = /[.!?]+(?=\s|\p{Lu})|[。！？؟।\n]/gu;
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
