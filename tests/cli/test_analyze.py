@@ -9,7 +9,7 @@ import pytest
 import aspectlens
 
 REVIEWS = (
-    'stars,review\n4,"Great screen, awful speakers."\n1,\n2,La comida estaba muy fría y sosa.\n'
+    'stars,review\n4,"Great screen, awful speakers."\n1,\n2,Bahut acha app hai\n'
 )
 
 

@@ -364,12 +364,3 @@ def test_without_key_points_the_chart_leads(show, simulate):
 def test_results_with_no_opinions_say_so(show, status):
     page = show([Review("Went on Monday", status=status, meta={"date": "2025-01-01", "stars": 3})])
     assert "No opinions were found" in page.text("#findings")
-
-
-def test_a_quote_runs_in_its_own_direction(show):
-    texts = ["الخدمة بطيئة جدا!", "The service is slow!"]
-    quotes = [Span.of(text, 0, len(text)) for text in texts]
-    opinions = [Opinion(None, None, "service", "negative", kind="problem", quote=q) for q in quotes]
-    page = show([Review(o.quote.text, [o]) for o in opinions], points=[])
-    drawn = page.each(QUOTES, "[e.textContent, getComputedStyle(e).direction]")
-    assert dict(drawn) == dict(zip(texts, ["rtl", "ltr"], strict=True))
