@@ -1,14 +1,18 @@
 """The multilingual model: its scores, the telling of languages, and its speed, memory and size."""
 
 import argparse
+import csv
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
+from sklearn.metrics import adjusted_rand_score
+
+import aspectlens
 from aspectlens.inference.evaluation import evaluate
 from aspectlens.inference.loading import load_bundled
 from aspectlens.inference.manifest import BUNDLED, MULTILINGUAL
@@ -32,6 +36,22 @@ def scores(arguments: argparse.Namespace) -> None:
         [path] = set_files(arguments.data, name, "test")
         found = evaluate(model, read_labelled(path), mentions=False).scores
         print(name, *(f"{score.name} {score.value:.1f}" for score in found), sep=", ", flush=True)
+
+
+def groups(arguments: argparse.Namespace) -> None:
+    """The adjusted Rand index. A review stands in its largest problem or request, or alone."""
+    analyzer, found = aspectlens.load(), {}
+    for path in set_files(arguments.data, "minibar-groups", "dev" if arguments.dev else "test"):
+        with path.open(encoding="utf-8", newline="") as file:
+            rows = list(csv.DictReader(file))
+        ours = list(range(len(rows)))
+        points = aspectlens.report.key_points(analyzer.pipe(row["data"] for row in rows))
+        for number, point in enumerate(reversed(points), len(rows)):
+            for review in point["review_ids"] if point["kind"] != "praise" else ():
+                ours[int(review) - 1] = number
+        found[path.stem] = 100 * adjusted_rand_score([row["ground_truth"] for row in rows], ours)
+    found["mean"] = fmean(found.values())
+    print(*(f"{name} {score:.1f}" for name, score in found.items()), sep=", ")
 
 
 def detection(arguments: argparse.Namespace) -> None:
@@ -98,11 +118,12 @@ def _texts(data: Path, name: str, split: str) -> list[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scores, detection, speed, memory, size)}
+    parts = {part.__name__: part for part in (scores, groups, detection, speed, memory, size)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds labelled/ and never-train/")
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--sets", nargs="+", choices=_NATIVE_SETS, help="score only these")
+    parser.add_argument("--dev", action="store_true", help="groups: the dev files")
     parser.add_argument("--sentences", type=int, default=1_500)
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()

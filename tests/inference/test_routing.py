@@ -103,7 +103,7 @@ def test_classify_reads_each_language(analyzer):
     assert (review.model, judged(review)) == (OTHERS, [(good, "positive"), (bad, "negative")])
 
 
-def test_english_never_starts_the_second_model(example, tmp_path):
+def test_english_never_starts_the_second_model(tmp_path):
     script = f"""
 import sys, aspectlens.__main__
 def refuse(event, arguments):
@@ -113,10 +113,11 @@ sys.addaudithook(refuse)
 sys.argv[1:] = ["analyze", sys.argv[1], "--workers", "1", "--report", {str(tmp_path / "r.html")!r}]
 aspectlens.__main__.main()
 """
+    (english := tmp_path / "english.txt").write_text("Awful speakers.\nSuper\ngud prodct", "utf-8")
     (spanish := tmp_path / "spanish.txt").write_text(SPANISH, "utf-8")
     runs = [
         subprocess.run([sys.executable, "-c", script, path], cwd=tmp_path, capture_output=True)
-        for path in (example, spanish)
+        for path in (english, spanish)
     ]
     assert runs[0].returncode == 0, runs[0].stderr
     assert b"opened" in runs[1].stderr
