@@ -145,7 +145,11 @@ def _best(scores: dict[str, float]) -> Guess:
 
 def _scores(text: str, script: str) -> dict[str, float]:
     """The logarithm of the odds of each language of the script."""
-    priors = {code: -one.rarity for code, one in languages().items() if one.script == script}
+    priors = {
+        code: -one.rarity - _PER_FOREIGN_WORD * any(letter in text for letter in one.lacks)
+        for code, one in languages().items()
+        if one.script == script
+    }
     if len(priors) == 1:
         return priors
     with _loading:

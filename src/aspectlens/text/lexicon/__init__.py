@@ -17,6 +17,7 @@ class Language(NamedTuple):
     script: str
     rarity: float = 0.0
     read: bool = False
+    lacks: str = ""
 
 
 @cache
