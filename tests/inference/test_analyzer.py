@@ -66,7 +66,7 @@ def test_statuses(analyzer):
         float("nan"),
         " ",
         "a" * 100_001,
-        "La comida estaba muy fría y sosa.",
+        "খাবারের মান ভালো ছিল না",
         "Great app",
     ]
     statuses = [review.status for review in analyzer.pipe(texts)]
