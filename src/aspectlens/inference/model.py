@@ -125,6 +125,10 @@ class Model:
         """A row of unit length for each quote. Those that say the same have a high product."""
         return self._quote_vectors.of(quotes)
 
+    def for_other_languages(self) -> "Model":
+        """The model to compare quotes with, where they are not all in English."""
+        return self
+
     @cached_property
     def _quote_vectors(self) -> QuoteVectors:
         if not self._quote_graph:

@@ -58,7 +58,7 @@ def is_other_language(text: str) -> bool:
 def are_foreign_names(*names: str) -> bool:
     """For topics and headers. A lone word shows little, so they are also judged together."""
     telling = [[w for w in words_of(name) if not _is_code(w)] for name in names]
-    if any(detect_language(" ".join(words)) not in ("en", None) for words in telling):
+    if any(guess_language(" ".join(words)).code not in ("en", None) for words in telling):
         return True
     words = {word for some in telling for word in some}
     unknown = sorted(words - english_words() - neutral_words())

@@ -74,7 +74,10 @@ class Wordings:
 
     def vectors_of(self, quotes: Sequence[str]) -> Floats:
         """As `vectors`, for quotes that need not be in the corpus."""
-        encoded = self._encoded([self._key(quote) for quote in quotes])
+        keys = list(map(self._key, quotes))
+        unknown = [key for key in dict.fromkeys(keys) if key not in self._numbers]
+        new = dict(zip(unknown, self._encoded(unknown), strict=True))
+        encoded = np.array([new[k] if k in new else self._stored[self._numbers[k]] for k in keys])
         return unit(self._filler.muted(encoded - self._mean))
 
     def reviews_in(self, group_of: Integers, groups: int) -> Integers:
