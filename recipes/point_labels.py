@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from aspectlens.errors import AspectlensError
 from aspectlens.inference import heads
 from aspectlens.records import Opinion, Review, Span, answering
-from aspectlens.text.sentences import Word, split_sentences, words_touching
+from aspectlens.text.sentences import Splitter, Word, split_sentences, words_touching
 from aspectlens.training.examples import Example, Label, Point, Supervision
 
 POINTS = Supervision(points=True)
 _CODES = dict(zip(["P", "R", "G", "V+", "V-", "HG", "HB", "HW", "HO"], heads.KINDS, strict=True))
-_MARKERS = {"?G ": "good", "?B ": "bad", "?W ": "wishes"}
+_MARKERS = {"?G ": "good", "?B ": "bad", "?W ": "wishes", "?Q ": heads.QUESTION_MARKER}
 _QUESTIONS = {"good": "Pros", "bad": "Cons", "wishes": "Suggestions"}
 _MARKUP = re.compile(r"(\{\S+ |[\[\]}])")
 
@@ -73,7 +73,7 @@ def as_review(example: Example) -> Review:
     return answering(Review(text, opinions), _QUESTIONS.get(example.marker))
 
 
-def written_examples(path: Path) -> list[Example]:
+def written_examples(path: Path, split: Splitter = split_sentences) -> list[Example]:
     """The lines of a file such as `?B {P [Noise] from the lifts}`."""
     examples = []
     for line in path.read_text("utf-8").splitlines():
@@ -91,7 +91,7 @@ def written_examples(path: Path) -> list[Example]:
             else:
                 text += part
         marker = heads.QUESTION_MARKER if path.stem == "questions" else marker
-        if words := _words(text):
+        if words := _words(text, split):
             examples.append(_example(words, points, marker))
     return examples
 
@@ -116,8 +116,8 @@ def _example(words: list[Word], points: list[list[Any]], marker: str | None) -> 
     return with_points([word.form for word in words], placed, marker)
 
 
-def _words(text: str) -> list[Word]:
-    return list(chain.from_iterable(split_sentences(text)))
+def _words(text: str, split: Splitter = split_sentences) -> list[Word]:
+    return list(chain.from_iterable(split(text)))
 
 
 def _rows(folder: Path) -> list[dict[str, Any]]:

@@ -15,12 +15,15 @@ from aspectlens.records import Opinion, Review, Span
 from aspectlens.training.examples import Example, Label, Supervision, positions
 from aspectlens.training.topics.batches import Sentence, TopicLabel
 from recipes import held_out
-from recipes.corpus import KIND_DEV_EVERY, Filter, Pool, whole_text
+from recipes.config import Config
+from recipes.corpus import KIND_DEV_EVERY, WRITTEN, Filter, Pool, whole_text
 from recipes.multilingual import sources
+from recipes.point_labels import written_examples
 from recipes.sources import unlabelled_file
 
 _MOST_WORDS, _MOST_DEV_REVIEWS = 70, 500
 _CHINESE_REVIEWS = 12_000
+_WRITTEN_DEV_EVERY = 12
 _TRANSLATED = Supervision(judged=True, style=7)
 _POLARITIES = {"pos": "positive", "neu": "neutral", "neg": "negative"}
 
@@ -64,10 +67,7 @@ def foreign_dev_files(data: Path) -> dict[str, LabelledFile]:
 
 def read_foreign_corpus(data: Path, encoder: PieceEncoder) -> ForeignCorpus:
     sets = {name: train_and_dev(data, name) for name in sources.TRAINED_SETS}
-    unseen = [review.text for _, dev in sets.values() for review in dev]
-    unseen += [review.text for path in sources.test_files(data) for review in _read(path)]
-    keys = held_out.keys_of(unseen) | held_out.dev_keys(data) | held_out.test_keys(data)
-    keep = Filter(keys, encoder.sentences)
+    keep = Filter(_unseen_keys(data), encoder.sentences)
     labelled = [
         Pool(s.name, s.weight, keep.examples(sets[s.name][0], s.supervision))
         for s in sources.OPINION_SETS
@@ -96,6 +96,21 @@ def read_foreign_corpus(data: Path, encoder: PieceEncoder) -> ForeignCorpus:
         translations,
         keep.plain([*chinese[:_CHINESE_REVIEWS], *(r.text for t, _ in sets.values() for r in t)]),
     )
+
+
+def read_written(config: Config, encoder: PieceEncoder) -> tuple[Pool, list[Example]]:
+    """The model-labelled sentences of other languages: those to learn from, and those for dev."""
+    paths = sorted(config.labels.glob("points/languages/*.txt"))
+    examples = [example for path in paths for example in written_examples(path, encoder.sentences)]
+    dev = examples[::_WRITTEN_DEV_EVERY]
+    keep = Filter(_unseen_keys(config.data) | {held_out.overlap_key(e.words) for e in dev})
+    return Pool(WRITTEN, 1, [example for example in examples if keep.allows(example.words)]), dev
+
+
+def _unseen_keys(data: Path) -> set[str]:
+    unseen = [r.text for name in sources.TRAINED_SETS for r in train_and_dev(data, name)[1]]
+    unseen += [review.text for path in sources.test_files(data) for review in _read(path)]
+    return held_out.keys_of(unseen) | held_out.dev_keys(data) | held_out.test_keys(data)
 
 
 def _read(path: Path) -> list[Review]:

@@ -7,14 +7,20 @@ from pathlib import Path
 
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.labels.formats import LabelledFile
+from aspectlens.training.examples import Example
 from aspectlens.training.network import OnePassNetwork
 from aspectlens.training.quote_network import QuoteNetwork
 from recipes import quote_vectors
 from recipes.config import Config
-from recipes.corpus import Corpus, counts_by_source, read_corpus
-from recipes.multilingual import one_pass, sources
+from recipes.corpus import WRITTEN, Corpus, Pool, counts_by_source, read_corpus
+from recipes.multilingual import native_pass, one_pass, sources
 from recipes.multilingual.alignment import Places
-from recipes.multilingual.corpus import ForeignCorpus, foreign_dev_files, read_foreign_corpus
+from recipes.multilingual.corpus import (
+    ForeignCorpus,
+    foreign_dev_files,
+    read_foreign_corpus,
+    read_written,
+)
 from recipes.multilingual.encoder import write_small_encoder
 from recipes.multilingual.quotes import foreign_lessons
 from recipes.pretrained import load_encoder, tokenizer_json
@@ -56,6 +62,11 @@ class MultilingualStages(Stages):
         )
 
     @cached_property
+    def written(self) -> tuple[Pool, list[Example]]:
+        encoder = PieceEncoder(tokenizer_json(self.config.encoder))
+        return self.once("written", lambda: read_written(self.config, encoder))
+
+    @cached_property
     def aligned(self) -> Places:
         return self.once("aligned", lambda: one_pass.aligned(self.config, self.foreign))
 
@@ -85,6 +96,7 @@ class MultilingualStages(Stages):
         counts = counts_by_source(self.foreign.labelled, {})
         counts[sources.PARALLEL_SET] = len(self.foreign.translations)
         counts = self.english.sentence_counts() | counts
+        counts[WRITTEN] += len(self.written[0].examples)
         return counts | {"unlabelled": counts["unlabelled"] + len(self.foreign.unlabelled)}
 
     def origins(self) -> dict[str, dict[str, str]]:
@@ -95,7 +107,10 @@ class MultilingualStages(Stages):
 
     def train_student(self) -> OnePassNetwork:
         streams = one_pass.streams(self.corpus, self.foreign, self.aligned)
-        return one_pass.train_student(self.config, self.corpus, streams)
+        network = one_pass.train_student(self.config, self.corpus, streams)
+        streams = native_pass.streams(self.corpus, self.foreign, [self.written[0]])
+        native_pass.train(self.config, self.corpus, network, streams)
+        return network
 
     def train_quotes(self) -> QuoteNetwork:
         english = quote_vectors.english_lessons(self.config, self.corpus, _ENGLISH_CLAUSES)
