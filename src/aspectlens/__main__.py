@@ -16,9 +16,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from aspectlens.cli import app
 
+    run = app.load()
     try:
         signal.signal(signal.SIGINT, usual)
-        app.main()
+        run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
 

@@ -3,43 +3,45 @@
 import errno
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from pkgutil import resolve_name
 from typing import Annotated, NoReturn
 
 import typer
 
 from aspectlens import __version__
 from aspectlens.cli import terminal
-from aspectlens.cli.analyze import analyze
-from aspectlens.cli.attention import attention
-from aspectlens.cli.classify import classify
-from aspectlens.cli.convert import convert
-from aspectlens.cli.datasets import datasets
-from aspectlens.cli.evaluate import evaluate
-from aspectlens.cli.open_app import open_app
-from aspectlens.cli.points import points
-from aspectlens.cli.report import report
-from aspectlens.cli.reproduce import reproduce
-from aspectlens.cli.serve import serve
-from aspectlens.cli.topics import topics
-from aspectlens.cli.train import train
 from aspectlens.errors import AspectlensError
 
 _BAD_INPUT = 2
+# Each command's module, which has a function or a group of commands of its own name.
+_COMMANDS = {"app": "open_app"} | {
+    name: name
+    for name in (
+        *("analyze", "report", "classify", "evaluate", "convert", "train", "serve", "reproduce"),
+        *("attention", "points", "topics", "datasets"),
+    )
+}
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command("app")(open_app)
-for command in (analyze, report, classify, evaluate, convert, train, serve, reproduce, attention):
-    app.command()(command)
-app.add_typer(points, name="points")
-app.add_typer(topics, name="topics")
-app.add_typer(datasets, name="datasets")
+
+def _application(asked: str) -> typer.Typer:
+    """Only the command that is asked for is imported, if there is one of that name."""
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [asked] if asked in _COMMANDS else _COMMANDS:
+        command = resolve_name(f"aspectlens.cli.{_COMMANDS[name]}:{_COMMANDS[name]}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,7 +50,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -57,7 +58,12 @@ def _options(
     """Reviews in; what people praise and complain about, out."""
 
 
-def main() -> None:
+def load() -> Callable[[], None]:
+    """Imports the command that the arguments name, and gives a function that runs it."""
+    return partial(_run, _application("".join(sys.argv[1:2])))
+
+
+def _run(app: typer.Typer) -> None:
     try:
         app(prog_name="aspectlens", windows_expand_args=False)
     except AspectlensError as error:

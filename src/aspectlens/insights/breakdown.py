@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aspectlens.insights.corpus import NONE, Corpus, Integers
+from aspectlens.insights.corpus import NONE, Corpus, Integers, distinct
 from aspectlens.insights.statistics import Share
 
 MOST_GROUPS = 200
@@ -19,9 +19,10 @@ class Tally:
 
     def __init__(self, corpus: Corpus) -> None:
         self.topics = len(corpus.topics)
-        opinions = corpus.opinions[corpus.opinions["topic"] != NONE]
-        pairs = opinions["review"].astype(np.int64) * self.topics + opinions["topic"]
-        keys = np.union1d(pairs * _KINDS + opinions["polarity"], pairs * _KINDS + MENTIONED)
+        opinions, placed = corpus.opinions, corpus.opinions["topic"] != NONE
+        pairs = (opinions["review"].astype(np.int64) * self.topics + opinions["topic"])[placed]
+        kinds = (opinions["polarity"][placed], MENTIONED)
+        keys = distinct(np.concatenate([pairs * _KINDS + kind for kind in kinds]))
         self.review, self._cell = np.divmod(keys, max(self.topics, 1) * _KINDS)
 
     def reviews_with(self, topic: int, kind: int) -> Integers:

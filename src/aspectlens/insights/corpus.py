@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ POSITIVE, NEUTRAL, NEGATIVE = range(3)
 KINDS: tuple[Kind, ...] = ("problem", "request", "praise", "verdict")
 NONE = -1
 _OPENING_CHARACTERS = 120
+_SHARED_CELLS = 10_000
 
 _OPINION = np.dtype(
     [
@@ -99,6 +101,7 @@ class Collector:
         self._models: dict[str | None, None] = {}
         self._facets = FacetCollector()
         self._rows = 0
+        self._shared = lru_cache(_SHARED_CELLS)(str)  # equal cells are kept once
 
     def add(self, review: Review) -> None:
         for ready in self._files.add(review):
@@ -145,9 +148,9 @@ class Collector:
         corpus.texts.append(review.text)
         corpus.ids.append(name)
         corpus.languages[review.language] += 1
-        corpus.dates.append(date)
-        corpus.ratings.append(columns.rating_of(review))
-        corpus.groups.append(group)
+        corpus.dates.append(self._shared(date))
+        corpus.ratings.append(self._shared(columns.rating_of(review)))
+        corpus.groups.append(self._shared(group))
         self._file_of_review.append(file)
         self._facets.add(review, but=(columns.date, columns.rating))
 
@@ -182,6 +185,12 @@ def gather(reviews: Iterable[Review], chosen: Columns) -> Corpus:
     for review in reviews:
         collector.add(review)
     return collector.finish()
+
+
+def distinct(numbers: NDArray[np.integer]) -> Integers:
+    """In rising order. `np.unique` hashes, which takes many times as long as this sort."""
+    rising = np.sort(numbers).astype(np.int64, copy=False)
+    return rising[np.diff(rising, prepend=rising[:1] - 1) > 0]
 
 
 def _first_found(of_files: list[Columns]) -> Columns:

@@ -12,7 +12,7 @@ from aspectlens.app.store.setup import Setup
 from aspectlens.app.store.study import StoredFile, Study
 from aspectlens.inference.model import Model
 from aspectlens.insights.columns import Columns
-from aspectlens.insights.corpus import Collector, Corpus
+from aspectlens.insights.corpus import Collector, Corpus, distinct
 from aspectlens.insights.figures import Measures, compute_figures
 from aspectlens.insights.input_files import file_label
 from aspectlens.insights.key_points.assignment import Assignment
@@ -72,9 +72,12 @@ class Findings:
         return (then.files, then.analysed) == (now.files, now.analysed)
 
 
-def count(study: Study, model: Model, report: Callable[[Progress], None]) -> Findings:
+def count(
+    study: Study, model: Model, report: Callable[[Progress], None], earlier: Findings | None = None
+) -> Findings:
+    """The `earlier` findings are in use until these are done, so the two share their texts."""
     stamp, kept = Stamp.of(study), KeptPoints.of(study.edits)
-    corpus, index = _gathered(study, stamp, report)
+    corpus, index = _gathered(study, stamp, report, earlier)
     report(Progress("Looking for key points"))
     apart = tuple(replace(entry, title=key, drop=False) for key, entry in kept.entries.items())
     points = PointsFile("", apart, kept.product_names) if apart else None
@@ -97,16 +100,21 @@ def count(study: Study, model: Model, report: Callable[[Progress], None]) -> Fin
 
 
 def _gathered(
-    study: Study, stamp: Stamp, report: Callable[[Progress], None]
+    study: Study, stamp: Stamp, report: Callable[[Progress], None], earlier: Findings | None
 ) -> tuple[Corpus, Index]:
     chosen = {file.number: file.columns for file in stamp.files if file.columns}
     by_label: dict[str | None, Columns] = {}
-    collector, builder = Collector(Columns(), by_label), IndexBuilder()
+    collector, builder = (
+        Collector(Columns(), by_label),
+        IndexBuilder(earlier.index if earlier else None),
+    )
+    held = {text: text for text in earlier.corpus.texts} if earlier else {}
     for done, stored in enumerate(study.reviews.records(stamp.setup)):
         report(Progress("Reading the results", done, stamp.analysed))
         if stored.file in chosen:
             by_label[file_label(stored.review)] = chosen[stored.file]
-        collector.add(stored.review)
+        review = stored.review
+        collector.add(replace(review, text=held[review.text]) if review.text in held else review)
         builder.add(stored)
     corpus = collector.finish()
     return corpus, Index(study, builder, [review.row for review in corpus.left_out_reviews])
@@ -115,6 +123,6 @@ def _gathered(
 def reviews_by_point(findings: Findings) -> list[int]:
     """How many reviews make each point of the assignment."""
     point_of, reviews = findings.assignment.point_of, findings.corpus.opinions["review"]
-    pairs = np.unique((point_of * len(findings.index) + reviews)[point_of >= 0])
+    pairs = distinct((point_of * len(findings.index) + reviews)[point_of >= 0])
     counts = np.bincount(pairs // len(findings.index), minlength=len(findings.assignment.points))
     return list(counts.tolist())

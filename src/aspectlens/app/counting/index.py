@@ -51,7 +51,8 @@ class Column(NamedTuple):
 
 
 class IndexBuilder:
-    def __init__(self) -> None:
+    def __init__(self, earlier: "Index | None") -> None:
+        self._held = {text: text for text in earlier.searched} if earlier else {}
         self.numbers, self.files, self.certainty = array("q"), array("q"), array("d")
         self.searched: list[bytes] = []
         self.sources: list[str] = []
@@ -64,7 +65,8 @@ class IndexBuilder:
         self.numbers.append(stored.number)
         self.files.append(stored.file)
         self.certainty.append(_certainty(review))
-        self.searched.append(_searched(review.text))
+        searched = _searched(review.text)
+        self.searched.append(self._held.get(searched, searched))
         self.sources.append(shared.setdefault(review.source, review.source or ""))
         self.languages.append(shared.setdefault(review.language, review.language or ""))
         if len(self.column_names) < _MOST_COLUMNS:
@@ -79,7 +81,7 @@ class Index:
     """
 
     def __init__(self, study: Study, built: IndexBuilder, left_out: Sequence[int]) -> None:
-        self._searched = built.searched
+        self.searched = built.searched
         self.numbers, self.files = np.array(built.numbers), np.array(built.files)
         self.certainty = np.array(built.certainty)
         self.counted = np.delete(np.arange(len(self)), list(left_out))
@@ -106,7 +108,7 @@ class Index:
         places = np.flatnonzero(among).tolist()
         for phrase, word in _TERM.findall(words):
             term = _searched(phrase or word)
-            places = [place for place in places if term in self._searched[place]]
+            places = [place for place in places if term in self.searched[place]]
         found = np.zeros(len(self), bool)
         found[places] = True
         return found
@@ -114,7 +116,7 @@ class Index:
     def first_of_each_text(self, places: Iterable[int]) -> Iterable[int]:
         seen: set[bytes] = set()
         for place in places:
-            if (text := self._searched[place]) not in seen:
+            if (text := self.searched[place]) not in seen:
                 seen.add(text)
                 yield place
 

@@ -93,6 +93,6 @@ class Counts:
             if not self.standing():
                 self.forget()
             began = time.monotonic()
-            counted = count(self._study, self._get_model(), self.worker.report)
+            counted = count(self._study, self._get_model(), self.worker.report, self._counted)
             self._counted, self._seconds_to_count = counted, time.monotonic() - began
             self._edited = self._view = None

@@ -11,7 +11,7 @@ import numpy as np
 from aspectlens.insights import contrasts
 from aspectlens.insights.breakdown import Breakdown, Tally
 from aspectlens.insights.contrasts import Contrast, Search
-from aspectlens.insights.corpus import KINDS, NEGATIVE, NONE, POSITIVE, Corpus, Integers
+from aspectlens.insights.corpus import KINDS, NEGATIVE, NONE, POSITIVE, Corpus, Integers, distinct
 from aspectlens.insights.key_points.assignment import (
     OTHER,
     POINT_KINDS,
@@ -224,7 +224,7 @@ def _rises(changes: list[Contrast], months: int) -> Iterator[Contrast]:
 def _coverage(corpus: Corpus, point_of: Integers, kind: PointKind) -> Coverage:
     of_kind = corpus.opinions["kind"] == KINDS.index(kind)
     reviews, covered = (
-        len(np.unique(corpus.opinions["review"][of_kind & (point_of >= least)]))
+        len(distinct(corpus.opinions["review"][of_kind & (point_of >= least)]))
         for least in (OTHER, 0)
     )
     return Coverage(reviews, covered, np.flatnonzero(of_kind & (point_of == OTHER)))

@@ -10,7 +10,7 @@ import numpy as np
 
 from aspectlens.inference.graph import Floats
 from aspectlens.inference.model import Model
-from aspectlens.insights.corpus import KINDS, Corpus, Integers
+from aspectlens.insights.corpus import KINDS, Corpus, Integers, distinct
 from aspectlens.insights.key_points.clustering import unit
 from aspectlens.insights.key_points.filler import Filler
 from aspectlens.insights.key_points.names import Names
@@ -48,7 +48,7 @@ class Wordings:
         self.quotes = [spellings[key] for key in self._keys]
         self.of_opinion = np.array([self._numbers[key] for key in keys], np.int64)
         self._reviews = reviews = corpus.opinions["review"][self.opinions]
-        pairs = np.unique(self.of_opinion * len(corpus.texts) + reviews)
+        pairs = distinct(self.of_opinion * len(corpus.texts) + reviews)
         self.counts = np.bincount(pairs // len(corpus.texts), minlength=len(self))
         self.has_words = np.array([any(map(str.isalpha, key)) for key in self._keys], bool)
         quote, target = (corpus.opinions[span][self.opinions] for span in ("quote", "target"))
@@ -82,8 +82,9 @@ class Wordings:
 
     def reviews_in(self, group_of: Integers, groups: int) -> Integers:
         """The number of reviews in each group, given each wording's group or a negative number."""
-        pairs = np.unique(np.c_[group_of[self.of_opinion], self._reviews], axis=0)[:, 0]
-        return np.bincount(pairs[pairs >= 0], minlength=groups)
+        of_opinions = group_of[self.of_opinion]
+        pairs = distinct((self._reviews * np.int64(groups) + of_opinions)[of_opinions >= 0])
+        return np.bincount(pairs % max(groups, 1), minlength=groups)
 
     def number_of(self, quote: str) -> int | None:
         return self._numbers.get(self._key(quote))
