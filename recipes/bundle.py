@@ -1,4 +1,4 @@
-"""The last stage: scores the tuned model on the test files, and writes its folder."""
+"""Scores the finished model on the test files, and writes its folder."""
 
 import json
 import logging
@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 
 def bundle(stages: Stages, output: Path) -> None:
-    folder = stages.tuned
+    folder = stages.shrunk
     description = {
         **stages.origins(),
         "recipe": json.loads((stages.config.work / "inputs.json").read_bytes()),

@@ -27,6 +27,7 @@ from recipes.config import Config
 from recipes.corpus import Corpus, read_corpus
 from recipes.pretrained import load_encoder, tokenizer_json, vocabulary
 from recipes.quote_vectors import english_lessons, train_quote_network
+from recipes.shrinking import stage as shrinking
 from recipes.sources import TEST_SETS, input_files, set_files
 from recipes.topics import train_topic_network
 
@@ -114,6 +115,14 @@ class Stages:
         folder = self.once("tuned", lambda: tuning.tuned(self.dev_files(), folder, styles))
         folder = replace(folder, topics=self.topics, quote_graph=self.quotes)
         return self.once("tuned-topics", lambda: topic_tuning.tuned(self.config, folder))
+
+    @cached_property
+    def shrunk(self) -> ModelFolder:
+        def shrink() -> ModelFolder:
+            streams = one_pass.student_streams(self.corpus)
+            return shrinking.shrunk(self.config, self.tuned, streams, self.dev_files())
+
+        return self.once("shrunk", shrink) if self.config.budget.shrinking_rounds else self.tuned
 
     @property
     def topic_corpus(self) -> Corpus:

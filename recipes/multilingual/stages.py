@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from aspectlens.inference.heads import QUESTION_MARKER
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.labels.formats import LabelledFile
 from aspectlens.training.examples import Example
@@ -23,6 +24,7 @@ from recipes.multilingual.corpus import (
 )
 from recipes.multilingual.encoder import write_small_encoder
 from recipes.multilingual.quotes import foreign_lessons
+from recipes.point_labels import as_review
 from recipes.pretrained import load_encoder, tokenizer_json
 from recipes.sources import set_files
 from recipes.stages import Stages
@@ -85,6 +87,8 @@ class MultilingualStages(Stages):
         """The other languages' dev files, and English ones for what only they label."""
         english = super().dev_files()
         files = {name: english[name] for name in ("points", "semeval14-restaurant", "dmaste-home")}
+        written = [as_review(e) for e in self.written[1] if e.marker != QUESTION_MARKER]
+        files["points"] = LabelledFile("records", files["points"].reviews[::3] + written)
         return files | foreign_dev_files(self.config.data)
 
     def test_files(self) -> list[Path]:

@@ -5,13 +5,13 @@ et al. 2023): the inputs that stay are refitted to do the work of those that go.
 the loss say how much an error in each output matters, so that sublayers can be compared.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import torch
 from torch import Tensor, nn
 from transformers import BertModel
 
-from aspectlens.training.network import early_layers, keep_inputs, keep_outputs
+from aspectlens.training.network import keep_inputs, keep_outputs
 
 _UNITS_AT_ONCE = 32
 # Without it, a unit that only rare words use would look idle.
@@ -115,16 +115,3 @@ def prune(encoder: BertModel, most_weights: int, probes: Iterable[Tensor]) -> No
 def product_weights(encoder: BertModel) -> int:
     """The weights that each piece is multiplied by, which take most of the time."""
     return sum(weight.numel() for weight in encoder.encoder.parameters() if weight.ndim == 2)
-
-
-def drop_layer(encoder: BertModel, loss: Callable[[], float]) -> None:
-    """Takes out the layer above the topic branch whose absence costs least."""
-    layers, config = list(encoder.encoder.layer), encoder.config
-    config.early_layers = early_layers(config)
-    config.num_hidden_layers -= 1
-
-    def without(number: int) -> float:
-        encoder.encoder.layer = nn.ModuleList(layers[:number] + layers[number + 1 :])
-        return loss()
-
-    without(min(range(config.early_layers, len(layers)), key=without))

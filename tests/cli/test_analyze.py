@@ -8,9 +8,7 @@ import pytest
 
 import aspectlens
 
-REVIEWS = (
-    'stars,review\n4,"Great screen, awful speakers."\n1,\n2,Bahut acha app hai\n'
-)
+REVIEWS = 'stars,review\n4,"Great screen, awful speakers."\n1,\n2,Bahut acha app hai\n'
 
 
 @pytest.fixture

@@ -69,6 +69,8 @@ def toy_labels(labels):
     write(
         labels / "points" / "written" / "answers.txt", "?B {P the [wine]}\n{HB Cons}: {P [wine]}\n"
     )
+    lines = "".join(f"{{P [vino] malo {n}}}\n" for n in range(30))
+    write(labels / "points" / "languages" / "es.txt", f"{lines}?Q {{HB Contras}}\n")
     real, names = [], []
     for text in REVIEWS:
         end = text.index(".")
@@ -205,6 +207,7 @@ def test_written_points_are_read_from_their_markup(tmp_path):
 
 def test_the_stored_labels_can_be_read():
     assert all(map(written_examples, MODEL_LABELLED.glob("points/written/*.txt")))
+    assert all(map(written_examples, MODEL_LABELLED.glob("points/languages/*.txt")))
     assert all(
         len(group.quotes) > 1 for domain in read_paraphrases(MODEL_LABELLED) for group in domain
     )

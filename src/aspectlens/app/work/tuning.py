@@ -1,7 +1,7 @@
 """Fine-tuning on a study's checked reviews.
 
 It runs `aspectlens train` as a process of its own, so that PyTorch never weighs on the app, and a
-stop is immediate. Each run starts from the bundled model, which has seen none of the reviews.
+stop is immediate. Each run starts from a bundled model, which has seen none of the reviews.
 """
 
 import json
@@ -22,6 +22,7 @@ from aspectlens.errors import AspectlensError
 from aspectlens.files.writing import write_table
 from aspectlens.inference.topics.definitions import to_yaml
 from aspectlens.pipeline.callbacks import Progress
+from aspectlens.text.language import is_other_language
 
 FEWEST_CHECKED = 5
 
@@ -67,10 +68,10 @@ def fine_tune(study: Study, folder: Folder, report: Callable[[Progress], None]) 
         labels, topics, model, log = (
             Path(scratch, name) for name in ("checked.csv", "topics.yaml", output.name, "log")
         )
-        write_table(
-            [one.review for one in study.reviews.results(setup, numbers)], labels, lambda _: None
-        )
-        command = ["train", labels.name, "--from", "default", "-o", model.name]
+        checked = [one.review for one in study.reviews.results(setup, numbers)]
+        write_table(checked, labels, lambda _: None)
+        start = "multilingual" if any(is_other_language(r.text) for r in checked) else "default"
+        command = ["train", labels.name, "--from", start, "-o", model.name]
         if setup.topics:
             topics.write_bytes(to_yaml(setup.topics).encode())
             command += ["--topics", topics.name]

@@ -12,6 +12,7 @@ from aspectlens.inference.manifest import BUNDLED, folder_named, open_manifest
 from aspectlens.inference.model import Model
 from aspectlens.inference.topics.definitions import Topic, to_yaml
 from aspectlens.labels.scoring.rules import Score, topics_in
+from aspectlens.text.language import is_other_language
 from aspectlens.training.finetune.coverage import Coverage
 from aspectlens.training.finetune.labels import Labels, read_labels
 from aspectlens.training.finetune.opinions import learn_opinions
@@ -56,6 +57,11 @@ def fine_tune(config: Config, output: Path, resume: bool, workers: int, notify: 
     model = Model(start)
     coverage = Coverage.of(labels.train, mentions, model.knows_kinds)
     _check_learnable(model, labels, coverage, notify)
+    if start.language == "en" and (foreign := sum(is_other_language(r.text) for r in labels.train)):
+        notify(
+            f"{start.name} reads English only, and {foreign:,} of the reviews seem to be in other "
+            "languages. For those, give --from multilingual."
+        )
     held_out = len(labels.held_out.reviews)
     notify(f"Learning from {len(labels.train):,} reviews, and scoring on {held_out:,} others.")
 
