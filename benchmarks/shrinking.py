@@ -3,7 +3,7 @@
 import argparse
 import time
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -21,11 +21,10 @@ from aspectlens.training.network import early_layers
 from recipes.config import Config
 from recipes.one_pass import student_streams
 from recipes.shrinking.imitation import Imitation
-from recipes.shrinking.pruning import product_weights, prune
-from recipes.shrinking.stage import PROBES, Loss, dev_scores, restored, with_network
+from recipes.shrinking.stage import PROBES, Loss, cut, dev_scores, restored, with_network
 from recipes.stages import Stages
 
-_SHARES = (0.85, 0.74, 0.62, 0.5)
+_SHARES = (0.85, 0.74, 0.6)
 _FEWEST_LAYERS, _EXIT_LAYER = 8, 8
 _SURENESS = (0.7, 0.55)
 
@@ -62,11 +61,8 @@ class Benchmark:
 
     def narrower(self) -> None:
         network = restored(self.folder)
-        whole = product_weights(network.encoder)
-        for share in _SHARES:
-            prune(
-                network.encoder, share * whole, self.imitation.probes(network, PROBES, str(share))
-            )
+        for before, share in pairwise((1, *_SHARES)):
+            cut(network, self.imitation, share / before, PROBES)
             self._report(f"{share:.0%} of the weights", network)
 
     def fewer(self) -> None:
@@ -133,7 +129,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds labelled/ and unlabelled/")
     parser.add_argument("model", type=Path, help="the folder of a model that is not shrunk")
     parser.add_argument("ways", nargs="+", choices=["narrower", "fewer", "exit"])
-    parser.add_argument("--steps", type=int, default=60, help="of imitation, after each cut")
+    parser.add_argument("--steps", type=int, default=30, help="of imitation, after each cut")
     parser.add_argument("--work", type=Path, default=Config.work, help="where the corpus is kept")
     arguments = parser.parse_args()
     torch.set_num_threads(1)

@@ -22,15 +22,12 @@ class Budget:
     quote_phrases: int
     translations: int = 0
     native_steps: int = 0
-    shrinking_rounds: tuple[tuple[float, int], ...] = ()  # the share of weights left, and steps
+    shrinking_steps: int = 100
 
 
-_TO_THREE_QUARTERS = ((0.85, 0), (0.74, 300))
 # Training from the pretrained encoder is for a GPU. The other two are for a CPU.
-_FROM_PRETRAINED = Budget(
-    2_000, 6_000, 512, 1_000, 6_500, 10_000, 512, shrinking_rounds=_TO_THREE_QUARTERS
-)
-_FROM_A_MODEL = Budget(0, 4_000, 32, 0, 1_200, 3_000, 128, shrinking_rounds=_TO_THREE_QUARTERS)
+_FROM_PRETRAINED = Budget(2_000, 6_000, 512, 1_000, 6_500, 10_000, 512)
+_FROM_A_MODEL = Budget(0, 4_000, 32, 0, 1_200, 3_000, 128)
 _MULTILINGUAL = Budget(0, 3_200, 32, 150, 800, 1_600, 128, translations=32_000, native_steps=3_600)
 
 

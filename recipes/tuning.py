@@ -89,7 +89,10 @@ def tuned(files: dict[str, LabelledFile], folder: ModelFolder, styles: torch.Ten
 
     triplets, quotes = mean(judged, "target_polarity_f1", "triplet_f1"), mean([points], "quote_f1")
     by_review = mean([kinds], "problem_f1", "request_f1")
-    subjects, targets = mean([points], "target_f1"), mean(judged, "target_f1")
+    # Only where a set marks no evidence does a point's subject count as a target.
+    wordless = [
+        d for d in judged if not any(o.evidence for r in d.gold.reviews for o in r.opinions)
+    ]
     values = asdict(folder.thresholds) | dict.fromkeys(_BLENDED, 0.0)
     values["shared_target_weight"] = folder.shared_target_weight
     for grid, score in (
@@ -97,7 +100,7 @@ def tuned(files: dict[str, LabelledFile], folder: ModelFolder, styles: torch.Ten
         ({"cut": _CUTS, "tail": _TAILS}, mean([points], "whole_quotes")),
         ({"quote": _THRESHOLDS}, lambda values: (quotes(values) + by_review(values)) / 2),
         ({"doubt": [0.7, 0.8, 0.9]}, mean([points, kinds], "careful_problem_f1")),
-        ({"subject": _THRESHOLDS}, lambda values: (subjects(values) + targets(values)) / 2),
+        ({"subject": [*_THRESHOLDS, 0.8, 0.9, 0.95]}, mean([points, *wordless], "target_f1")),
         (dict.fromkeys(_BLENDED, _SHARES), mean(judged, "triplet_f1")),
         (dict.fromkeys(("evidence", "judged", "pairing"), _THRESHOLDS[:-1]), triplets),
         ({"shared_target_weight": [0.1, 0.6]}, triplets),

@@ -25,7 +25,7 @@ from recipes.sampling import Stream
 _PIECES_PER_STEP = 2_048
 # On the same sentences, Muon takes off a third more of the loss than Adam does.
 _MUON = partial(torch.optim.Muon, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw")
-_RATE = 6e-5  # at four times this, its noise undoes what it learns
+_RATE = 4e-5  # at six times this, its noise undoes what it learns
 _STATE_WEIGHT = 0.4
 
 

@@ -79,7 +79,7 @@ class Sublayer:
             return (errors * blocks.inverse()).sum((1, 2))
 
         groups = torch.arange(self.width).view(-1, self._group)
-        count = max(_UNITS_AT_ONCE // self._group, 1)
+        count = _UNITS_AT_ONCE if self._group == 1 else 1
         self._next = groups[harms(groups).argsort()[:count]].flatten()
         weights = self.weights * len(self._next) / self.width
         is_last = len(self._next) == self.width

@@ -1,4 +1,4 @@
-"""Shrinks the encoder round by round, for as long as its scores on dev hold."""
+"""Prunes a finished model's encoder, and lets it imitate the whole one."""
 
 import logging
 from collections.abc import Mapping
@@ -19,8 +19,7 @@ from recipes.shrinking.imitation import Imitation
 from recipes.shrinking.pruning import product_weights, prune
 
 PROBES = 50
-# A dev file may have a single neutral label, which moves its macro F1 by 30 points.
-_LEFT_OUT = ("calibration_error", "polarity_macro_f1")
+_KEPT_SHARE = 0.85  # docs/accuracy.md has the curve
 _MOST_MEAN_LOSS, _MOST_WORST_LOSS = 0.7, 1.5
 
 Scores = dict[str, float]
@@ -43,22 +42,21 @@ class Loss(NamedTuple):
 def shrunk(
     config: Config, folder: ModelFolder, streams: list[Stream], files: Mapping[str, LabelledFile]
 ) -> ModelFolder:
-    """The smallest of the rounds' models that loses little, or the model as it is."""
+    """The smaller model, or the model as it is if the smaller loses too much on the `files`."""
     network, imitation = restored(folder), Imitation(folder, streams)
-    whole, before, best = product_weights(network.encoder), dev_scores(Model(folder), files), folder
-    for share, steps in config.budget.shrinking_rounds:
-        probes = imitation.probes(network, config.scaled(PROBES), str(share))
-        prune(network.encoder, round(share * whole), probes)
-        if steps:
-            checkpoint = config.work / f"shrunk-{round(100 * share)}.checkpoint"
-            imitation.train(network, config.scaled(steps), checkpoint)
-            smaller = with_network(folder, network)
-            loss = Loss.between(before, dev_scores(Model(smaller), files))
-            _log.info("With %.0f%% of the weights, on dev: %s", 100 * share, loss)
-            if loss.mean > _MOST_MEAN_LOSS or loss.worst > _MOST_WORST_LOSS:
-                break
-            best = smaller
-    return best
+    cut(network, imitation, _KEPT_SHARE, config.scaled(PROBES))
+    steps = config.scaled(config.budget.shrinking_steps)
+    imitation.train(network, steps, config.work / "shrunk.checkpoint")
+    smaller = with_network(folder, network)
+    loss = Loss.between(*(dev_scores(Model(each), files) for each in (folder, smaller)))
+    _log.info("Shrunk, on dev: %s", loss)
+    return smaller if loss.mean <= _MOST_MEAN_LOSS and loss.worst <= _MOST_WORST_LOSS else folder
+
+
+def cut(network: OnePassNetwork, imitation: Imitation, share: float, probes: int) -> None:
+    """Leaves the encoder a `share` of the weights that it has."""
+    most = round(share * product_weights(network.encoder))
+    prune(network.encoder, most, imitation.probes(network, probes, str(share)))
 
 
 def restored(folder: ModelFolder) -> OnePassNetwork:
@@ -79,5 +77,5 @@ def dev_scores(model: Model, files: Mapping[str, LabelledFile]) -> Scores:
         f"{name} {score.name}": score.value
         for name, gold in files.items()
         for score in evaluate(model, gold, takes_mention_style(gold)).scores
-        if score.name not in _LEFT_OUT
+        if score.name != "calibration_error"
     }
