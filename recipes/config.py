@@ -42,7 +42,7 @@ class Config:
     data: Path
     work: Path = Path(".cache/recipe")
     labels: Path = MODEL_LABELLED
-    name: str = "default-en-4"
+    name: str = "default-en-5"
     encoder: str = "sentence-transformers/all-MiniLM-L12-v2"
     teacher: str = "FacebookAI/roberta-large"
     quote_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"

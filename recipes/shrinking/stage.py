@@ -20,6 +20,8 @@ from recipes.shrinking.pruning import product_weights, prune
 
 PROBES = 50
 _KEPT_SHARE = 0.85  # docs/accuracy.md has the curve
+# A dev file has so few neutral labels that one of them moves its macro F1 by up to 30 points.
+_LEFT_OUT = ("calibration_error", "polarity_macro_f1")
 _MOST_MEAN_LOSS, _MOST_WORST_LOSS = 0.7, 1.5
 
 Scores = dict[str, float]
@@ -77,5 +79,5 @@ def dev_scores(model: Model, files: Mapping[str, LabelledFile]) -> Scores:
         f"{name} {score.name}": score.value
         for name, gold in files.items()
         for score in evaluate(model, gold, takes_mention_style(gold)).scores
-        if score.name != "calibration_error"
+        if score.name not in _LEFT_OUT
     }

@@ -61,7 +61,7 @@ def test_evaluate_takes_the_mention_style_and_signs_each_score(cli):
     assert (scores["polarity_accuracy"]["value"], scores["target_f1"]["value"]) == (50, 100)
     lines = cli("evaluate", "gold.xml").stdout.splitlines()
     assert len(lines) == len(scores)
-    assert all("|rules:semeval14-1|style:mentions|model:default-en-4@" in line for line in lines)
+    assert all("|rules:semeval14-1|style:mentions|model:default-en-5@" in line for line in lines)
 
 
 def test_saved_predictions_score_like_the_model(cli):
