@@ -22,13 +22,15 @@ class Budget:
     quote_phrases: int
     translations: int = 0
     native_steps: int = 0
-    shrinking_steps: int = 100
+    shrinking_steps: int = 100  # with none, the model stays whole
 
 
 # Training from the pretrained encoder is for a GPU. The other two are for a CPU.
 _FROM_PRETRAINED = Budget(2_000, 6_000, 512, 1_000, 6_500, 10_000, 512)
 _FROM_A_MODEL = Budget(0, 4_000, 32, 0, 1_200, 3_000, 128)
-_MULTILINGUAL = Budget(0, 3_200, 32, 150, 800, 1_600, 128, translations=32_000, native_steps=3_600)
+_MULTILINGUAL = Budget(
+    0, 3_200, 32, 150, 800, 1_600, 128, translations=32_000, native_steps=3_600, shrinking_steps=0
+)
 
 
 @dataclass(frozen=True)

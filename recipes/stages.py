@@ -27,7 +27,6 @@ from recipes.config import Config
 from recipes.corpus import Corpus, read_corpus
 from recipes.pretrained import load_encoder, tokenizer_json, vocabulary
 from recipes.quote_vectors import english_lessons, train_quote_network
-from recipes.sampling import Stream
 from recipes.shrinking import stage as shrinking
 from recipes.sources import TEST_SETS, input_files, set_files
 from recipes.topics import train_topic_network
@@ -120,17 +119,14 @@ class Stages:
     @cached_property
     def shrunk(self) -> ModelFolder:
         def shrink() -> ModelFolder:
-            return shrinking.shrunk(self.config, self.tuned, self.streams(), self.dev_files())
+            streams = one_pass.student_streams(self.corpus)
+            return shrinking.shrunk(self.config, self.tuned, streams, self.dev_files())
 
-        return self.once("shrunk", shrink)
+        return self.once("shrunk", shrink) if self.config.budget.shrinking_steps else self.tuned
 
     @property
     def topic_corpus(self) -> Corpus:
         return self.corpus
-
-    def streams(self) -> list[Stream]:
-        """Sentences of every sort that the model learns from."""
-        return one_pass.student_streams(self.corpus)
 
     def dev_files(self) -> dict[str, LabelledFile]:
         return tuning.dev_files(self.config)
@@ -164,7 +160,8 @@ class Stages:
             return continued.train_further(config, corpus)
         teacher = one_pass.train_teacher(config, corpus)
         student = one_pass.untrained(config.encoder, config, dropout=0.03)
-        return one_pass.train_student(config, corpus, student, teacher, self.streams())
+        streams = one_pass.student_streams(corpus)
+        return one_pass.train_student(config, corpus, student, teacher, streams)
 
     def train_quotes(self) -> QuoteNetwork:
         config = self.config

@@ -26,7 +26,6 @@ from recipes.multilingual.encoder import write_small_encoder
 from recipes.multilingual.quotes import foreign_lessons
 from recipes.point_labels import as_review
 from recipes.pretrained import load_encoder, tokenizer_json
-from recipes.sampling import Stream
 from recipes.sources import set_files
 from recipes.stages import Stages
 
@@ -84,9 +83,6 @@ class MultilingualStages(Stages):
     def input_files(self) -> list[Path]:
         return super().input_files() + sources.input_files(self.config.data)
 
-    def streams(self) -> list[Stream]:
-        return self._taught_streams() + self._native_streams()
-
     def dev_files(self) -> dict[str, LabelledFile]:
         """The other languages' dev files, and English ones for what only they label."""
         english = super().dev_files()
@@ -114,8 +110,10 @@ class MultilingualStages(Stages):
         """The English model's topic network is of no use with another encoder."""
 
     def train_student(self) -> OnePassNetwork:
-        network = one_pass.train_student(self.config, self.corpus, self._taught_streams())
-        native_pass.train(self.config, self.corpus, network, self._native_streams())
+        streams = one_pass.streams(self.corpus, self.foreign, self.aligned)
+        network = one_pass.train_student(self.config, self.corpus, streams)
+        streams = native_pass.streams(self.corpus, self.foreign, [self.written[0]])
+        native_pass.train(self.config, self.corpus, network, streams)
         return network
 
     def train_quotes(self) -> QuoteNetwork:
@@ -123,12 +121,6 @@ class MultilingualStages(Stages):
         lessons = [english, foreign_lessons(self.config, self.foreign)]
         network = QuoteNetwork.with_whole_words(load_encoder(self.config.encoder))
         return quote_vectors.train_quote_network(self.config, self.corpus, network, lessons)
-
-    def _taught_streams(self) -> list[Stream]:
-        return one_pass.streams(self.corpus, self.foreign, self.aligned)
-
-    def _native_streams(self) -> list[Stream]:
-        return native_pass.streams(self.corpus, self.foreign, [self.written[0]])
 
     def _words(self) -> Iterator[str]:
         for pool in self.english.labelled + self.foreign.labelled:

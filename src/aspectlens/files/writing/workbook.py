@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import chain, count, islice
 from pathlib import Path
+from traceback import clear_frames
 from typing import IO, Any, get_args
 
 from xlsxwriter import Workbook
@@ -82,6 +83,8 @@ def open_workbook(file: str | IO[bytes], scratch: Path) -> Iterator[Any]:
     try:
         workbook.close()
     except FileCreateError as error:
+        # Its frames hold an open archive, which complains if it outlives the file.
+        clear_frames(error.args[0].__traceback__)
         raise error.args[0] from error
 
 
