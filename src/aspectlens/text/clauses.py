@@ -29,7 +29,7 @@ def clause_around(words: list[Word], span: range) -> range:
 
 def with_its_negation(words: list[Word], start: int) -> int:
     """Where a quote must start so as not to drop a "not" that stands right before it."""
-    while start and _negates(words[start - 1].form.lower()):
+    while start and negates(words[start - 1].form.lower()):
         start -= 1
     return start
 
@@ -48,5 +48,5 @@ def _ends_a_clause(word: Word) -> bool:
     return word.form[0] in _MARKS or word.form.lower() in _CONTRASTS
 
 
-def _negates(form: str) -> bool:
+def negates(form: str) -> bool:
     return form in _NEGATIONS or form.endswith("n't")

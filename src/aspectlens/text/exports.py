@@ -9,7 +9,7 @@ from aspectlens.text.sentences import Word
 # Google puts the original before or after its translation.
 _TRANSLATED = regex.compile(r"\(Translated by Google\)(.*?)(?:\(Original\)|$)", regex.S)
 # Lower case on the left, so that names such as "WhatsApp" and "iPhone" stay whole.
-_GLUED = regex.compile(r"[a-z']{3,}(?=[A-Z][a-z]{2}|I(?:'|$))")
+_GLUED = regex.compile(r"[\p{Ll}']{3,}(?=\p{Lu}\p{Ll}{2}|I(?:'|$))")
 
 
 def translation_only(text: str, start: int, end: int) -> str:

@@ -26,6 +26,7 @@ def test_a_quote_breaks_off_on_a_word_that_ends_few_others():
 
 
 def test_a_title_has_a_capital_and_no_end_mark():
+    assert as_title("la comida ¡buenísima!") == "La comida buenísima"
     assert [as_title(quote) for quote in ("too slow!!", "iPhone app crashes.")] == [
         "Too slow",
         "iPhone app crashes",

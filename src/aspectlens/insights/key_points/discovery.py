@@ -35,7 +35,8 @@ _SAMPLE, _MOST_SAMPLES = 4_000, 6
 _MOST_OF_A_KIND = 800
 _DEFINING_QUOTES = 10
 _ROUNDS = 2
-_FOR_A_FRAGMENT = 0.3  # off its typicality, as a title
+# Off a quote's typicality, as a title. With no word of judgement it may only name its subject.
+_FOR_A_FRAGMENT, _FOR_NO_JUDGEMENT = 0.3, 0.1
 
 
 def find_points(
@@ -170,6 +171,7 @@ class _Sorter:
         if not (nameless := [n for n in ranked if not self._names.has_person(quotes[n])]):
             return None
         merit = typicality - _FOR_A_FRAGMENT * self._is_fragment[group]
+        merit -= _FOR_NO_JUDGEMENT * self._wordings.lacks_judgement[group]
         title = nameless[best_title([quotes[n] for n in nameless], merit[nameless])]
         defining = dict.fromkeys([title, *representatives(vectors, weights, _DEFINING_QUOTES)])
         return Point(as_title(quotes[title]), kind, tuple(quotes[n] for n in defining))

@@ -9,6 +9,7 @@ import regex
 from aspectlens.inference.graph import Floats
 
 _WORD = regex.compile(r"[\p{L}\p{N}']+")
+_UNCLOSED_MARK = regex.compile(r"¡(?!.*!)|¿(?!.*\?)")
 _SHORT_ENOUGH, _PER_CHARACTER = 32, 0.005
 _SELDOM_LAST = 0.07
 _PER_RARE_WORD, _FOR_ONE_WORD, _FOR_SHOUTING = 0.03, 0.1, 0.1
@@ -37,5 +38,5 @@ def break_off(quotes: Sequence[str]) -> np.ndarray:
 
 def as_title(quote: str) -> str:
     """The quote with a capital and no end mark. A word such as "iPhone" stays as it is."""
-    quote = quote.strip(" .,;:!-")
+    quote = _UNCLOSED_MARK.sub("", quote.strip(" .,;:!-，。！、"))
     return quote[:1].upper() + quote[1:] if quote.partition(" ")[0].islower() else quote

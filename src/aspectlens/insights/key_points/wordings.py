@@ -15,6 +15,7 @@ from aspectlens.insights.key_points.clustering import unit
 from aspectlens.insights.key_points.filler import Filler
 from aspectlens.insights.key_points.names import Names
 from aspectlens.records import Kind
+from aspectlens.text.clauses import negates
 from aspectlens.text.cleanup import readable
 
 LONGEST_QUOTE = 300  # characters; the rest is not read
@@ -51,7 +52,10 @@ class Wordings:
         pairs = distinct(self.of_opinion * len(corpus.texts) + reviews)
         self.counts = np.bincount(pairs // len(corpus.texts), minlength=len(self))
         self.has_words = np.array([any(map(str.isalpha, key)) for key in self._keys], bool)
-        quote, target = (corpus.opinions[span][self.opinions] for span in ("quote", "target"))
+        spans = ("quote", "target", "evidence")
+        quote, target, evidence = (corpus.opinions[span][self.opinions] for span in spans)
+        denies = np.array([any(map(negates, key.lower().split())) for key in self._keys], bool)
+        self.lacks_judgement = (self._share(evidence[:, 1] == 0) > 0.5) & ~denies
         beyond_target = np.diff(quote)[:, 0] - np.diff(target)[:, 0]
         self.is_bare_target = self._share(beyond_target <= _ARTICLE) > 0.5
         after = np.array(list(map(len, corpus.texts)), np.int64)[reviews] - quote[:, 1]
