@@ -27,7 +27,9 @@ def open_session(onnx_model: bytes) -> Any:
     # The one-pass graph is fused already, and the runtime's own fusions make it slower.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-    return onnxruntime.InferenceSession(onnx_model, options, ["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(onnx_model, options, ["CPUExecutionProvider"])
+    session._model_bytes = None  # a second copy of the weights, kept only to change providers
+    return session
 
 
 class Outputs(NamedTuple):

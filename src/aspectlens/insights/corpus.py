@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -82,9 +82,12 @@ class Corpus:
 
     def words(self, span: str, rows: Integers | slice = slice(None)) -> list[str]:
         """The `target`, `evidence` or `quote` of each opinion, or of some."""
+        return list(self.words_one_by_one(span, rows))
+
+    def words_one_by_one(self, span: str, rows: Integers | slice) -> Iterator[str]:
         edges = self.opinions[span][rows]
         places = zip(self.opinions["review"][rows], edges[:, 0], edges[:, 1], strict=True)
-        return [self.texts[review][start:end] for review, start, end in places]
+        return (self.texts[review][start:end] for review, start, end in places)
 
 
 class Collector:

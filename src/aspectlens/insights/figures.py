@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -104,6 +105,15 @@ class Figures:
     theme_model: str | None = None
 
 
+class Sorted(NamedTuple):
+    """Opinions under their key points and themes, as `Figures` has them, but not yet counted."""
+
+    corpus: Corpus
+    assignment: Assignment
+    themes: list[Theme] | None
+    theme_model: str | None
+
+
 def compute_figures(
     corpus: Corpus,
     get_model: Callable[[], Model],
@@ -111,7 +121,13 @@ def compute_figures(
     find_themes: bool = True,
 ) -> Figures:
     """The figures of some results, with their key points, and with themes if they lack topics."""
-    model = get_model()
+    found = sort_out(corpus, get_model(), points, find_themes)
+    figures = figures_of(found.corpus, found.assignment)
+    return replace(figures, themes=found.themes, theme_model=found.theme_model)
+
+
+def sort_out(corpus: Corpus, model: Model, points: PointsFile | None, find_themes: bool) -> Sorted:
+    """All the work that needs a model."""
     corpus = with_quotes_and_kinds(corpus, model)
     model = model_for_quotes(corpus, model)
     assignment = Assignment.of_nothing(len(corpus.opinions))
@@ -121,8 +137,7 @@ def compute_figures(
     themes = None
     if find_themes and not corpus.topics:
         corpus, themes = with_themes(corpus, assignment, model)
-    figures = figures_of(corpus, under_topics(assignment, corpus))
-    return replace(figures, themes=themes, theme_model=model.name if themes else None)
+    return Sorted(corpus, under_topics(assignment, corpus), themes, model.name if themes else None)
 
 
 def model_for_quotes(corpus: Corpus, model: Model) -> Model:

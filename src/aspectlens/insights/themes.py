@@ -102,7 +102,9 @@ def _sayings(corpus: Corpus, assignment: Assignment) -> tuple[list[Sequence[str]
 
 
 def _plain(corpus: Corpus, span: str, rows: Integers, longest: int) -> list[str]:
-    return list(map(cache(lambda words: plain_words(words[:longest])), corpus.words(span, rows)))
+    return list(
+        map(cache(lambda words: plain_words(words[:longest])), corpus.words_one_by_one(span, rows))
+    )
 
 
 @cache

@@ -13,7 +13,7 @@ from aspectlens.app.store.study import StoredFile, Study
 from aspectlens.inference.model import Model
 from aspectlens.insights.columns import Columns
 from aspectlens.insights.corpus import Collector, Corpus, distinct
-from aspectlens.insights.figures import Measures, compute_figures
+from aspectlens.insights.figures import Measures, sort_out
 from aspectlens.insights.input_files import file_label
 from aspectlens.insights.key_points.assignment import Assignment
 from aspectlens.insights.key_points.points_file import Entry, PointsFile
@@ -81,21 +81,20 @@ def count(
     report(Progress("Looking for key points"))
     apart = tuple(replace(entry, title=key, drop=False) for key, entry in kept.entries.items())
     points = PointsFile("", apart, kept.product_names) if apart else None
-    figures = compute_figures(corpus, lambda: model, points)
-    found = (Entry(p.title, p.kind, p.quotes, p.topic) for p in figures.assignment.points)
+    corpus, assignment, themes, theme_model = sort_out(corpus, model, points, find_themes=True)
+    found = (Entry(p.title, p.kind, p.quotes, p.topic) for p in assignment.points)
     entries = kept.entries | {entry_key(one): one for one in list(found)[len(apart) :]}
-    assignment = figures.assignment
     if len(entries) > len(assignment.points):  # a model that gives no key points
         assignment = Assignment.of_nothing(len(corpus.opinions))
     return Findings(
         stamp._replace(kept=frozenset(kept.entries)),
         index,
-        figures.corpus,
+        corpus,
         Measures.of(corpus),
         replace(assignment, points_file=None),
         entries,
-        figures.themes,
-        figures.theme_model,
+        themes,
+        theme_model,
     )
 
 

@@ -10,6 +10,7 @@ import uvicorn
 from aspectlens.app.store.folder import Folder
 from aspectlens.app.web.application import create_app
 from aspectlens.app.web.guard import Guard, Keys
+from aspectlens.app.work.memory import share_freed_memory
 from aspectlens.app.work.session import Sessions
 from aspectlens.errors import AspectlensError, Notify
 
@@ -18,6 +19,7 @@ _USUAL_PORT = 8417
 
 def run(path: Path, port: int | None, opens_browser: bool, workers: int, notify: Notify) -> None:
     """Serves until Ctrl-C or SIGTERM. With no `port`, it takes the usual or a free one."""
+    share_freed_memory()
     folder = Folder(path)
     listener = _listen(port)
     keys = Keys(listener.getsockname()[1], folder.address_prefix())

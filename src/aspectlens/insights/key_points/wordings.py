@@ -111,7 +111,7 @@ class Wordings:
             spellings[key] = min(spellings.get(key, quote), quote, key=self._plainness)
             return key
 
-        return list(map(key_of, corpus.words("quote", self.opinions))), spellings
+        return list(map(key_of, corpus.words_one_by_one("quote", self.opinions))), spellings
 
     def _key(self, quote: str) -> str:
         return self._names.wording(quote)
