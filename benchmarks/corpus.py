@@ -2,10 +2,12 @@
 
 import gzip
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from pathlib import Path
 from random import Random
 
+from aspectlens.text.language import is_other_language
 from aspectlens.text.sentences import split_sentences
 
 
@@ -17,6 +19,11 @@ def reviews(data: Path) -> list[str]:
                 texts += [json.loads(line)["text"] for line in file]
     Random(0).shuffle(texts)
     return texts
+
+
+def english(texts: Iterable[str]) -> Iterator[str]:
+    """About one review in a hundred is in another language, and would load the second model."""
+    return filterfalse(is_other_language, texts)
 
 
 def distinct_sentences(texts: list[str]) -> Iterator[str]:

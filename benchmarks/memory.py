@@ -20,9 +20,10 @@ def main() -> None:
     arguments = parser.parse_args()
 
     whole = corpus.reviews(arguments.data)
-    texts = list(islice(corpus.distinct_sentences(whole), arguments.reviews))
+    texts = list(islice(corpus.english(corpus.distinct_sentences(whole)), arguments.reviews))
+    from_the_end = corpus.english(reversed(whole))
     for position in range(0, len(texts), _WHOLE_REVIEW_EVERY):
-        texts[position] = whole.pop()
+        texts[position] = next(from_the_end)
     peaks = []
     with TemporaryDirectory() as folder:
         for count in (len(texts) // 10, len(texts)):

@@ -1,6 +1,7 @@
 """Speed and memory beside an earlier release, which runs in turn with this one."""
 
 import argparse
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,7 +18,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
-        texts = corpus.reviews(arguments.data)[: arguments.reviews]
+        texts = list(islice(corpus.english(corpus.reviews(arguments.data)), arguments.reviews))
         reviews = write_reviews(Path(folder, "reviews.csv"), texts)
         command = ("analyze", reviews, "-o", Path(folder, "out.csv"), "--workers", 1)
         rounds = [

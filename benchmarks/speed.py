@@ -40,7 +40,7 @@ class Benchmark:
         self.sentences = self.distinct_sentences(arguments.sentences)
 
     def distinct_sentences(self, count: int) -> list[str]:
-        return list(islice(corpus.distinct_sentences(self.reviews), count))
+        return list(islice(corpus.english(corpus.distinct_sentences(self.reviews)), count))
 
     def ours(self, texts: list[str], workers: int = 1) -> float:
         """Texts a second. One worker is timed by the processor, so other programs do not count."""

@@ -66,7 +66,8 @@ class GraphWriter:
     def model(self, name: str, **widths: str | int) -> onnx.ModelProto:
         """Each of the `widths` names an output."""
         outputs = [per_piece(output, width) for output, width in widths.items()]
-        graph = helper.make_graph(self._nodes, name, self._inputs, outputs, self._tensors.values())
+        tensors = list(self._tensors.values())
+        graph = helper.make_graph(self._nodes, name, self._inputs, outputs, tensors)
         return helper.make_model(graph, opset_imports=_OPERATOR_SETS, ir_version=11)
 
     def encoder_layer(self, states: str, prefix: str) -> str:
