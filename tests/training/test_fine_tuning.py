@@ -3,18 +3,19 @@ import json
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 pytest.importorskip("torch", reason="needs the train extra")
 
 import onnx
-from onnx.numpy_helper import to_array
 from transformers import BertConfig, BertModel
 
 import aspectlens
 from aspectlens import AspectlensError
 from aspectlens.inference.folder import read_folder, write_folder
-from aspectlens.inference.manifest import BUNDLED
+from aspectlens.inference.graph import open_session
+from aspectlens.inference.manifest import BUNDLED, MULTILINGUAL
 from aspectlens.labels.scoring.rules import Score
 from aspectlens.records import question_at
 from aspectlens.training import export
@@ -198,14 +199,15 @@ def test_rows_with_one_text_and_retyped_topics_are_put_together(tmp_path):
     assert {opinion.topic for review in reviews for opinion in review.opinions} == {"K1", "K2"}
 
 
-def test_the_topic_graph_is_read_back_whole():
-    graph = (BUNDLED / "topics.onnx").read_bytes()
-    first, again = (
-        {tensor.name: to_array(tensor) for tensor in model.graph.initializer}
-        for model in (onnx.load_from_string(graph), export.topics_to_onnx(topics_from_onnx(graph)))
-    )
-    assert first.keys() == again.keys()
-    assert all(abs(first[name] - again[name]).max() < 1e-5 for name in first)
+@pytest.mark.parametrize("folder", [BUNDLED, MULTILINGUAL], ids=["older operators", "today's"])
+def test_the_topic_graph_is_read_back_whole(folder):
+    graph = (folder / "topics.onnx").read_bytes()
+    again = export.topics_to_onnx(topics_from_onnx(graph)).SerializeToString()
+    early, last = np.random.default_rng(0).standard_normal((2, 3, 9, 384), np.float32)
+    inputs = {"early_states": early, "states": last, "topics": np.eye(384, dtype=np.float32)}
+    outputs = (open_session(each).run(None, inputs) for each in (graph, again))
+    for wanted, found in zip(*outputs, strict=True):
+        assert np.linalg.norm(found - wanted) < 0.01 * np.linalg.norm(wanted)
 
 
 def test_a_folder_of_an_earlier_release_learns_all_but_kinds(tmp_path, short, fixtures):
@@ -271,3 +273,15 @@ def test_a_higher_error_is_worse_and_a_change_too_small_to_print_is_not():
     before, after = ([Score(name, pair[i], 9) for name, pair in changes.items()] for i in (0, 1))
     worse = job.Outcome(before, after, 9, False).worsened()
     assert [score.name for score, _ in worse] == ["calibration_error", "quote_f1"]
+
+
+def test_labels_in_another_language_draw_a_notice_before_any_learning(tmp_path):
+    def stop(notice):
+        if "--from multilingual" in notice:
+            raise KeyboardInterrupt(notice)
+
+    texts = (f"La comida de la mesa {number} llegó muy fría." for number in range(6))
+    rows = [{"review_text": text, "target": "comida", "polarity": "negative"} for text in texts]
+    write_labels(tmp_path / "labels.csv", rows)
+    with pytest.raises(KeyboardInterrupt, match="reads English only, and 5 of the reviews"):
+        fine_tune(tmp_path, "model", notify=stop)

@@ -9,7 +9,7 @@ import onnx
 from aspectlens.inference import heads
 from aspectlens.inference.folder import ModelFolder
 from aspectlens.inference.graph import Graph
-from aspectlens.inference.manifest import BUNDLED
+from aspectlens.inference.manifest import BUNDLED, MULTILINGUAL
 from aspectlens.inference.model import Model
 from aspectlens.inference.pieces import PieceEncoder
 from aspectlens.labels.formats.tuples import parse_line
@@ -116,10 +116,11 @@ def test_an_evidence_style_leaves_the_other_heads_alone(batch):
     assert [head for head in plain if not plain[head].equal(styled[head])] == [heads.EVIDENCE]
 
 
-@pytest.mark.parametrize("name", ["model.onnx", "topics.onnx"])
-def test_no_bundled_weight_can_overflow_a_cpu_without_vnni(name):
+@pytest.mark.parametrize("folder", [BUNDLED, MULTILINGUAL], ids=["English", "multilingual"])
+@pytest.mark.parametrize("name", ["model.onnx", "topics.onnx", "quotes.onnx"])
+def test_no_bundled_weight_can_overflow_a_cpu_without_vnni(folder, name):
     """Such a CPU adds two products of a byte and a weight in 16 bits."""
-    graph = onnx.load(BUNDLED / name).graph
+    graph = onnx.load(folder / name).graph
     tensors = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
     weights = [tensors[n.input[1]] for n in graph.node if n.op_type == "MatMulIntegerToFloat"]
     assert 2 * 255 * max(np.abs(w.astype(int)).max() for w in weights) < 2**15
