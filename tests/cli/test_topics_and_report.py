@@ -52,10 +52,12 @@ def test_suggested_topics_merge_synonyms_and_can_be_used(cli, suggested):
 
 
 @pytest.mark.xfail(strict=True, reason="the bundled model parts staff from service")
-def test_all_who_serve_are_one_suggested_topic(suggested):
+def test_all_who_serve_are_one_suggested_topic(cli, suggested):
     [staff] = [topic for topic in suggested if "waiter" in topic.name + topic.description]
     assert all(word in staff.name + staff.description for word in ("staff", "waitress"))
     assert len(suggested) == 3
+    out = cli("analyze", "--text", "Rude bartender", "--topics", "topics.yaml", "-o", "-").stdout
+    assert [opinion["topic"] for opinion in json.loads(out)["opinions"]] == [staff.name]
 
 
 def test_discovered_themes_stay_in_the_report(cli, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 pytest.importorskip("torch", reason="needs the train extra")
 
 import onnx
+from onnx.numpy_helper import to_array
 from transformers import BertConfig, BertModel
 
 import aspectlens
@@ -208,6 +209,16 @@ def test_the_topic_graph_is_read_back_whole(folder):
     outputs = (open_session(each).run(None, inputs) for each in (graph, again))
     for wanted, found in zip(*outputs, strict=True):
         assert np.linalg.norm(found - wanted) < 0.01 * np.linalg.norm(wanted)
+
+
+def test_a_topic_graph_of_today_s_operators_keeps_every_tensor():
+    graph = (MULTILINGUAL / "topics.onnx").read_bytes()
+    first, again = (
+        {tensor.name: to_array(tensor) for tensor in model.graph.initializer}
+        for model in (onnx.load_from_string(graph), export.topics_to_onnx(topics_from_onnx(graph)))
+    )
+    assert first.keys() == again.keys()
+    assert all(abs(first[name] - again[name]).max() < 1e-5 for name in first)
 
 
 def test_a_folder_of_an_earlier_release_learns_all_but_kinds(tmp_path, short, fixtures):
