@@ -86,7 +86,7 @@ def train_teacher(config: Config, corpus: Corpus) -> Teacher:
 def student_streams(corpus: Corpus) -> list[Stream]:
     variation = Variation(corpus)
     streams = with_total(labelled_streams(corpus, variation), _LABELLED_SHARE)
-    return streams + with_total(unlabelled_streams(corpus, variation), 1 - _LABELLED_SHARE)
+    return streams + with_total(_unlabelled(corpus, variation), 1 - _LABELLED_SHARE)
 
 
 def train_student(
@@ -168,7 +168,7 @@ def labelled_streams(corpus: Corpus, variation: Variation) -> list[Stream]:
     ]
 
 
-def unlabelled_streams(corpus: Corpus, variation: Variation) -> list[Stream]:
+def _unlabelled(corpus: Corpus, variation: Variation) -> list[Stream]:
     def example(domain: str, number: int, random: Random) -> Example:
         sentences = corpus.unlabelled[domain]
         plain, other = (

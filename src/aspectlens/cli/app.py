@@ -15,14 +15,12 @@ from aspectlens.cli import terminal
 from aspectlens.errors import AspectlensError
 
 _BAD_INPUT = 2
-# Each command's module, which has a function or a group of commands of its own name.
-_COMMANDS = {"app": "open_app"} | {
-    name: name
-    for name in (
-        *("analyze", "report", "classify", "evaluate", "convert", "train", "serve", "reproduce"),
-        *("attention", "points", "topics", "datasets"),
-    )
-}
+_COMMANDS = (
+    "app", "analyze", "report", "classify", "evaluate", "convert", "train", "serve", "reproduce",
+    "attention", "points", "topics", "datasets",
+)  # fmt: skip
+# A command's module has its name, unless it stands here, and a function or group of the same name.
+_MODULES = {"app": "open_app"}
 
 
 def _application(asked: str) -> typer.Typer:
@@ -36,7 +34,8 @@ def _application(asked: str) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [asked] if asked in _COMMANDS else _COMMANDS:
-        command = resolve_name(f"aspectlens.cli.{_COMMANDS[name]}:{_COMMANDS[name]}")
+        module = _MODULES.get(name, name)
+        command = resolve_name(f"aspectlens.cli.{module}:{module}")
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
